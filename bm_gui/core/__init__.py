@@ -1,0 +1,1 @@
+"""The model and its engine. Nothing here imports Qt."""

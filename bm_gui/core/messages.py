@@ -1,0 +1,43 @@
+"""Text for users, kept as a template and its arguments so that the window can translate it."""
+
+from collections.abc import Callable
+
+
+class Message:
+    """A `str.format` template with named arguments, which may be messages too.
+
+    The template must be a literal at the call, where the translation catalogue finds it.
+    """
+
+    def __init__(self, template: str, /, **arguments: object) -> None:
+        self.template = template
+        self.arguments = arguments
+
+    def render(self, translate: Callable[[str], str] = str) -> str:
+        arguments = {
+            name: value.render(translate) if isinstance(value, Message) else value
+            for name, value in self.arguments.items()
+        }
+        return translate(self.template).format(**arguments)
+
+    def __str__(self) -> str:
+        return self.render()
+
+    def __repr__(self) -> str:
+        return f"Message({self.render()!r})"
+
+
+class InputError(Message, ValueError):
+    """Bad input, with its cause."""
+
+
+class Cancelled(Exception):
+    """Raised by a `Progress` callback to abandon the work that called it."""
+
+
+Progress = Callable[[float], None]
+"""Long work calls this now and then with the fraction done."""
+
+
+def no_progress(fraction: float) -> None:
+    """The `Progress` of work that nobody watches."""

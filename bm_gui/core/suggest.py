@@ -1,0 +1,81 @@
+"""Settings suggested by the weights, for whatever neither the user nor the source gives."""
+
+import secrets
+
+import numpy as np
+
+from bm_gui.core.messages import InputError
+from bm_gui.core.network import Floats, Network
+from bm_gui.core.settings import Settings
+
+# In units of a neuron's scale. Spin glasses freeze at about 1, and little changes below a tenth of that.
+HOT, COLD = 0.8, 0.12
+COLD_FOR_WEAKEST = 0.25
+SUGGESTED_WORK = 4e9  # steps × links touched: a suggested run of a large network lasts seconds, not hours
+
+
+def suggest_temperatures(network: Network) -> tuple[float, float]:
+    """T0 and T_final. They scale with the weights and are the same for a problem in bits or in spins."""
+    scales = _neuron_scales(network)
+    if scales.size == 0:
+        return HOT, COLD
+    weakest, median = np.quantile(scales, [0.05, 0.5], method="higher")
+    # Clipping keeps one huge or tiny coefficient from dictating the range.
+    typical = median * float(np.sqrt(np.mean(np.minimum(scales / median, 4) ** 2)))
+    cold = min(COLD * typical, max(COLD_FOR_WEAKEST * weakest, 0.01 * typical))
+    return float(HOT * typical), float(cold)
+
+
+def optimiser_settings(network: Network) -> Settings:
+    """What solves an imported optimisation problem best: about 10,000 Metropolis sweeps in order."""
+    stay = _stay(network, network.size, sweeps=50, temperatures=200)
+    return Settings(rule="metropolis", order="sweep", rate=0.99, updates_per_temperature=stay)
+
+
+def complete(network: Network, settings: Settings) -> Settings:
+    """Check the settings against the network, and fill in all that a run needs. Completing twice changes nothing."""
+    clamp = {network.index(neuron): int(value) for neuron, value in (settings.clamp or {}).items()}
+    free = network.size - len(clamp)
+    if free == 0:
+        raise InputError("Every neuron is clamped, so there is nothing to update.")
+    if settings.start is not None:
+        network.as_state(np.frombuffer(settings.start, np.uint8))
+    t0, t_final = settings.t0, settings.t_final
+    if t0 is None or t_final is None:
+        hot, cold = suggest_temperatures(network)
+        if t0 is None:
+            t0 = hot if t_final is None or t_final < hot else t_final * hot / cold
+        if t_final is None:
+            t_final = cold if t0 > cold or t0 == 0 else t0 * cold / hot
+    suggested = Settings(
+        rule="gibbs",
+        probability_threshold=0.5,
+        order="random",
+        cooling="geometric",
+        t0=t0,
+        t_final=t_final,
+        rate=None if settings.sweeps else 0.95,
+        updates_per_temperature=free if settings.sweeps else _stay(network, free, sweeps=20, temperatures=40),
+        seed=secrets.randbelow(1_000_000),
+    )
+    return suggested.replace(**settings.given() | {"clamp": clamp})
+
+
+def _stay(network: Network, free: int, sweeps: int, temperatures: int) -> int:
+    work_per_sweep = 10 * network.size + network.weights.nnz
+    return free * int(np.clip(SUGGESTED_WORK / (temperatures * work_per_sweep), 1, sweeps))
+
+
+def _neuron_scales(network: Network) -> Floats:
+    """√(Σ_j J_ij² + h_i²) in spins, counting only the part of h that the links cannot cancel.
+
+    The rest of h is mostly the trace of a penalty written in bits, and would leave such problems too hot.
+    """
+    couplings = network.weights / 4
+    fields = couplings.sum(axis=1) - network.thresholds / 2
+    couplings = abs(couplings)
+    uncancelled = np.maximum(np.abs(fields) - couplings.sum(axis=1), 0)
+    largest = max(couplings.data.max(initial=0), uncancelled.max()) or 1.0
+    scales = np.sqrt((couplings / largest).power(2).sum(axis=1) + (uncancelled / largest) ** 2)
+    # Below the rounding error of the largest coefficient, a neuron leaves no trace in the energy.
+    return largest * scales[scales > 2.0**-48]

@@ -1,0 +1,1 @@
+"""The saved document and one reader for each format."""
