@@ -1,0 +1,214 @@
+"""The `.bm.json` document: data only, readable, and exact to the last bit."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Literal, TypeVar
+
+import msgspec
+import numpy as np
+
+from bm_gui.core.messages import InputError, Message
+from bm_gui.core.network import MAX_MAGNITUDE, Network, State, check_size
+from bm_gui.core.settings import Settings
+from bm_gui.files.atomic import FilePath, replacing
+from bm_gui.files.text import Source
+from bm_gui.problems.colouring import ColouringRecipe
+from bm_gui.problems.ising import IsingRecipe
+from bm_gui.problems.max_cut import MaxCut, MaxCutRecipe
+from bm_gui.problems.memory import MemoryRecipe
+from bm_gui.problems.problem import Problem
+from bm_gui.problems.qubo import Qubo
+from bm_gui.problems.queens import QueensRecipe
+from bm_gui.problems.salesman import SalesmanRecipe
+
+FORMAT, VERSION, SUFFIX = "bm-gui", 1, ".bm.json"
+ROWS_AT_ONCE = 20_000
+
+AnyRecipe = MaxCutRecipe | IsingRecipe | MemoryRecipe | QueensRecipe | ColouringRecipe | SalesmanRecipe
+Objective = Literal["energy", "cut", "qubo-minimum", "qubo-maximum"]
+Part = TypeVar("Part")
+
+
+class SavedNetwork(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    objective: Objective = "energy"
+    names: list[str] | None = None
+    roles: list[str] | None = None
+    thresholds: list[float]
+    offset: float = 0.0
+    links: list[tuple[int, int, float]]
+
+
+class Heading(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """What every version has, and what can be read without building anything."""
+
+    format: str
+    version: int
+    title: str = ""
+    description: str = ""
+
+
+class Document(Heading, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    notes: str = ""
+    settings: Settings = Settings()
+    start: str | None = None
+    speed: float | Literal["flat out"] | None = None
+    recipe: AnyRecipe | None = None
+    network: SavedNetwork | None = None
+    positions: list[tuple[float, float]] | None = None
+    grid: tuple[int, int] | None = None
+    patterns: list[str] | None = None
+
+
+def read_heading(content: bytes | str) -> Heading:
+    heading = _decoded(content, Heading)
+    if heading.format != FORMAT or heading.version < 1:
+        raise InputError("This is not a bm-gui document.")
+    if heading.version > VERSION:
+        raise InputError(
+            "The document is of version {version}, from a newer bm-gui. This one reads version {known}: update it.",
+            version=heading.version,
+            known=VERSION,
+        )
+    return heading
+
+
+def read(source: Source) -> Problem:
+    read_heading(source.text)
+    document = _decoded(source.text, Document)
+    source.progress(0.5)
+    if document.recipe is not None and document.network is None:
+        problem: Problem = document.recipe.build()
+    elif document.network is not None and document.recipe is None:
+        problem = _problem(document.network)
+    else:
+        raise _damaged(Message("it must hold either a network or a recipe"))
+    network, settings = problem.network, document.settings
+    if document.start is not None:
+        settings = settings.replace(start=network.as_state(_bits([document.start])[0]).tobytes())
+    for neuron in settings.clamp or {}:
+        network.index(neuron)
+    speed = math.inf if isinstance(document.speed, str) else document.speed
+    if speed is not None and speed <= 0:
+        raise _damaged(Message("the speed must be above 0"))
+    positions = None if document.positions is None else np.array(document.positions)
+    if positions is not None and (len(positions) != network.size or abs(positions).max() > MAX_MAGNITUDE):
+        raise _damaged(Message("there must be one finite position for each neuron"))
+    if document.grid is not None and (min(document.grid) < 1 or math.prod(document.grid) != network.size):
+        raise _damaged(Message("the grid must have one cell for each neuron"))
+    return replace(
+        problem,
+        title=document.title,
+        description=document.description,
+        notes=document.notes,
+        reading=Message(
+            "Read as a bm-gui document of {size:,} neurons and {links:,} links.",
+            size=network.size,
+            links=network.link_count,
+        ),
+        settings=settings,
+        speed=speed,
+        positions=positions,
+        grid=document.grid or problem.grid,
+        patterns=None if document.patterns is None else _bits(document.patterns),
+    )
+
+
+def save(problem: Problem, path: FilePath) -> None:
+    """Write the document. If that fails, the old file stays whole."""
+    network, settings = problem.network, problem.settings
+    clamp = settings.clamp and {network.index(neuron): int(value) for neuron, value in settings.clamp.items()}
+    recipe: Any = problem.recipe
+    document = Document(
+        format=FORMAT,
+        version=VERSION,
+        title=problem.title,
+        description=problem.description,
+        notes=problem.notes,
+        settings=settings.replace(start=None, clamp=clamp),
+        start=None if settings.start is None else _digits(np.frombuffer(settings.start, np.uint8)),
+        speed="flat out" if problem.speed == math.inf else problem.speed and float(problem.speed),
+        recipe=recipe,
+        network=_saved_network(problem) if recipe is None else None,
+        positions=None if problem.positions is None else problem.positions.tolist(),
+        grid=problem.grid and (int(problem.grid[0]), int(problem.grid[1])),
+        patterns=None if problem.patterns is None else [_digits(row) for row in problem.patterns],
+    )
+    with replacing(path) as file:
+        file.writelines(_formatted(msgspec.to_builtins(document), ""))
+        file.write("\n")
+
+
+def _decoded(content: bytes | str, part: type[Part]) -> Part:
+    try:
+        return msgspec.json.decode(content, type=part)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise _damaged(error.__cause__ if isinstance(error.__cause__, InputError) else error) from None
+
+
+def _damaged(cause: object) -> InputError:
+    return InputError("The document is damaged, or is not from bm-gui: {cause}", cause=cause)
+
+
+def _problem(saved: SavedNetwork) -> Problem:
+    size = len(saved.thresholds)
+    check_size(size, len(saved.links))
+    for first, second, _ in saved.links:
+        if not (0 <= first < size and 0 <= second < size):
+            raise InputError("There can be no link from {first} to {second}.", first=first, second=second)
+    firsts, seconds, weights = ([link[part] for link in saved.links] for part in range(3))
+    network = Network.from_links(
+        size, firsts, seconds, weights, saved.thresholds, saved.offset, saved.names, saved.roles
+    )
+    if saved.objective == "energy":
+        return Problem(network=network)
+    if saved.objective == "cut":
+        return MaxCut(network=network)
+    return Qubo(network=network, maximize=saved.objective == "qubo-maximum")
+
+
+def _saved_network(problem: Problem) -> SavedNetwork:
+    network = problem.network
+    objective: Objective = "cut" if isinstance(problem, MaxCut) else "energy"
+    if isinstance(problem, Qubo):
+        objective = "qubo-maximum" if problem.maximize else "qubo-minimum"
+    return SavedNetwork(
+        objective=objective,
+        names=None if network.own_names is None else list(network.own_names),
+        roles=None if set(network.roles) == {"visible"} else list(network.roles),
+        thresholds=network.thresholds.tolist(),
+        offset=network.offset,
+        links=list(zip(*(part.tolist() for part in network.links), strict=True)),
+    )
+
+
+def _digits(state: State) -> str:
+    return (state.astype(np.uint8) + ord("0")).tobytes().decode()
+
+
+def _bits(rows: list[str]) -> State:
+    bits = np.frombuffer("".join(rows).encode(), np.uint8) - np.uint8(ord("0"))
+    if (bits > 1).any() or len(set(map(len, rows))) > 1:
+        raise _damaged(Message("states and patterns must be rows of 0 and 1, of equal length"))
+    return bits.reshape(len(rows), len(rows[0]) if rows else 0)
+
+
+def _formatted(value: Any, indent: str, key: str = "") -> Iterator[str]:
+    """JSON with a line for each key and for each row of a table, but not for each number."""
+    inner = indent + "  "
+    if isinstance(value, dict) and value:
+        for index, (name, part) in enumerate(value.items()):
+            yield f"{',' if index else '{'}\n{inner}{_json(str(name))}: "
+            yield from _formatted(part, inner, name)
+        yield f"\n{indent}}}"
+    elif isinstance(value, list | tuple) and value and (key == "patterns" or isinstance(value[0], list | tuple | dict)):
+        for first in range(0, len(value), ROWS_AT_ONCE):
+            yield f"{',' if first else '['}\n{inner}"
+            yield f",\n{inner}".join([_json(row) for row in value[first : first + ROWS_AT_ONCE]])
+        yield f"\n{indent}]"
+    else:
+        yield _json(value)
+
+
+def _json(value: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
