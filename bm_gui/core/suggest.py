@@ -34,10 +34,8 @@ def optimiser_settings(network: Network) -> Settings:
 
 def complete(network: Network, settings: Settings) -> Settings:
     """Check the settings against the network, and fill in all that a run needs. Completing twice changes nothing."""
-    clamp = {network.index(neuron): int(value) for neuron, value in (settings.clamp or {}).items()}
+    clamp = checked_clamp(network, settings)
     free = network.size - len(clamp)
-    if free == 0:
-        raise InputError("Every neuron is clamped, so there is nothing to update.")
     if settings.start is not None:
         network.as_state(np.frombuffer(settings.start, np.uint8))
     t0, t_final = settings.t0, settings.t_final
@@ -59,6 +57,14 @@ def complete(network: Network, settings: Settings) -> Settings:
         seed=secrets.randbelow(1_000_000),
     )
     return suggested.replace(**settings.given() | {"clamp": clamp})
+
+
+def checked_clamp(network: Network, settings: Settings) -> dict[int, int]:
+    """The clamps by index."""
+    clamp = {network.index(neuron): int(value) for neuron, value in (settings.clamp or {}).items()}
+    if len(clamp) == network.size:
+        raise InputError("Every neuron is clamped, so there is nothing to update.")
+    return clamp
 
 
 def _stay(network: Network, free: int, sweeps: int, temperatures: int) -> int:

@@ -1,0 +1,58 @@
+"""The functions that take any source: an example's name, a file's path, a problem, a network or a dimod model."""
+
+from dataclasses import replace
+from os import PathLike
+from typing import Any
+
+from bm_gui.core import batch
+from bm_gui.core.batch import Result
+from bm_gui.core.course import Course
+from bm_gui.core.enumeration import Exact, Landscape
+from bm_gui.core.messages import Progress, no_progress
+from bm_gui.core.settings import Settings
+from bm_gui.core.simulation import Run, finish
+from bm_gui.files import document
+from bm_gui.files.load import load
+from bm_gui.problems.problem import Problem
+
+
+def settings_for(problem: Problem, **keywords: Any) -> Settings:
+    """The user's settings over the source's own."""
+    return Settings.from_keywords(**keywords).over(problem.settings)
+
+
+def anneal(
+    source: Any, runs: int = 1, threads: int | None = None, *, progress: Progress = no_progress, **settings: Any
+) -> Result:
+    """Anneal `runs` times. Ctrl-C returns the best so far, marked `interrupted`."""
+    problem = load(source)
+    result = batch.anneal(Course.start(problem.network, settings_for(problem, **settings)), runs, threads, progress)
+    return replace(result, objective=problem.objective(result.best_state))
+
+
+class Simulation(Run):
+    """Run number `run` of `anneal` with the same seed, one step at a time.
+
+    A document that was saved in mid-run reopens at its step, unless `run` or settings are given.
+    """
+
+    def __init__(self, source: Any, run: int = 0, **settings: Any) -> None:
+        self.problem = problem = load(source)
+        if problem.recording is None or run or settings:
+            super().__init__(problem.network, settings_for(problem, **settings), run)
+        else:
+            super().__init__(problem.network, problem.recording.settings, problem.recording.run)
+            finish(self.resuming(problem.recording))
+
+
+def exact(source: Any, temperature: float, clamp: dict[Any, int] | None = None) -> Exact:
+    """The Boltzmann distribution over the free neurons, of which there may be 24."""
+    problem = load(source)
+    return Landscape(problem.network, settings_for(problem, clamp=clamp).clamp).at(temperature)
+
+
+def save(source: Any, path: str | PathLike[str]) -> None:
+    """Write a source, or a simulation with its history, as a `.bm.json` document."""
+    if isinstance(source, Simulation):
+        source = replace(source.problem, settings=source.courses[0].settings, recording=source.recording())
+    document.save(load(source), path)
