@@ -10,9 +10,11 @@ import numpy as np
 
 from bm_gui.core.messages import InputError, Message
 from bm_gui.core.network import MAX_MAGNITUDE, Network, State, check_size
+from bm_gui.core.recording import Recording
 from bm_gui.core.settings import Settings
 from bm_gui.files.atomic import FilePath, replacing
 from bm_gui.files.text import Source
+from bm_gui.learning.options import Training
 from bm_gui.problems.colouring import ColouringRecipe
 from bm_gui.problems.ising import IsingRecipe
 from bm_gui.problems.max_cut import MaxCut, MaxCutRecipe
@@ -58,6 +60,8 @@ class Document(Heading, kw_only=True, omit_defaults=True, forbid_unknown_fields=
     positions: list[tuple[float, float]] | None = None
     grid: tuple[int, int] | None = None
     patterns: list[str] | None = None
+    training: Training | None = None
+    recording: Recording | None = None
 
 
 def read_heading(content: bytes | str) -> Heading:
@@ -111,6 +115,8 @@ def read(source: Source) -> Problem:
         positions=positions,
         grid=document.grid or problem.grid,
         patterns=None if document.patterns is None else _bits(document.patterns),
+        training=document.training,
+        recording=document.recording,
     )
 
 
@@ -133,6 +139,8 @@ def save(problem: Problem, path: FilePath) -> None:
         positions=None if problem.positions is None else problem.positions.tolist(),
         grid=problem.grid and (int(problem.grid[0]), int(problem.grid[1])),
         patterns=None if problem.patterns is None else [_digits(row) for row in problem.patterns],
+        training=problem.training,
+        recording=problem.recording,
     )
     with replacing(path) as file:
         file.writelines(_formatted(msgspec.to_builtins(document), ""))

@@ -56,7 +56,7 @@ def read_entries(
     check_size(size, count - size if loops else count)
     firsts, seconds, values = array("i"), array("i"), array("d")
     last = size - 1 + base
-    for line, words in lines:  # noqa: B020
+    for line, words in lines:
         if len(values) == count:
             if words == ["\x1a"] or words[0].upper() == "EOF":
                 break

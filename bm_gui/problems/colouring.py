@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from bm_gui.core.messages import InputError, Message
+from bm_gui.core.messages import InputError, Message, Progress, no_progress
 from bm_gui.core.network import Floats, Indices, Network, State, check_size
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import optimiser_settings
@@ -136,11 +136,13 @@ def distinct_links(links: Indices) -> Indices:
     return np.column_stack(np.divmod(np.unique(links.min(axis=1) * size + links.max(axis=1)), size))
 
 
-def greedy_colours(vertices: int, links: Indices) -> int:
+def greedy_colours(vertices: int, links: Indices, progress: Progress = no_progress) -> int:
     """How many colours it takes to give each vertex in turn, busiest first, the lowest that is free."""
     graph = _adjacency(vertices, links)
     colours, degrees = np.full(vertices, NO_COLOUR), np.diff(graph.indptr)
     for vertex in np.argsort(-degrees, kind="stable")[: np.count_nonzero(degrees)].tolist():
+        if vertex % 4096 == 0:
+            progress(1.0)
         taken = set(colours[graph.indices[graph.indptr[vertex] : graph.indptr[vertex + 1]]].tolist())
         colours[vertex] = next(colour for colour in range(vertices) if colour not in taken)
     return max(1, int(colours.max()) + 1)

@@ -1,6 +1,7 @@
 """Problems whose constraints are penalties in the energy, so that some states are no answer."""
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +27,7 @@ class Constrained(Problem):
     def answer(self, state: State) -> Message:
         if not (broken := self.broken(state)):
             return self.valid_answer(state)
-        listed = broken[0]
-        for constraint in broken[1:]:
-            listed = Message("{first}; {second}", first=listed, second=constraint)
-        return Message("Not valid: {constraints}", constraints=listed)
+        return Message("Not valid: {constraints}", constraints=listed(broken))
 
     def diagnosis(self, best_state: State) -> Message | None:
         if not self.broken(best_state):
@@ -52,6 +50,10 @@ class Constrained(Problem):
 def counted(*constraints: tuple[Message, object]) -> list[Message]:
     """The constraints whose count is not 0, each with its count."""
     return [Message("{what}: {count:,}", what=what, count=count) for what, count in constraints if count]
+
+
+def listed(items: list[Message]) -> Message:
+    return reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), items)
 
 
 def pairs_within(groups: NDArray[np.integer]) -> tuple[Indices, Indices]:

@@ -5,6 +5,7 @@ A tour enters and leaves each city once, so the constants u change no tour's ran
 far city out, which allows a lower penalty A, and so lower barriers between tours. A valid state's energy is its length.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,7 +21,7 @@ from bm_gui.problems.recipe import PENALTY, SEED, Parameter, Recipe, stable_rand
 
 MAX_CITIES = 215  # 2 N² (N − 1) links
 CITIES = Parameter(Message("Cities"), int, 3, MAX_CITIES)
-HOT, COLD = 0.5, 0.08
+HOT, COLD = 0.5, 0.08  # in units of the penalty
 
 
 class SalesmanRecipe(Recipe, frozen=True, tag="salesman"):
@@ -53,7 +54,7 @@ class SalesmanRecipe(Recipe, frozen=True, tag="salesman"):
             np.full(cities**2, -2 * penalty),
             2 * penalty * cities + constant,
         )
-        sweeps = int(np.clip(SUGGESTED_WORK / (50 * network.weights.nnz), 1, 500))
+        sweeps = int(np.clip(SUGGESTED_WORK / (200 * network.weights.nnz), 1, 200))
         settings = Settings(
             rule="metropolis",
             order="sweep",
@@ -152,11 +153,23 @@ def _untangled(distances: Floats, tour: Indices) -> Indices:
 
 def _reduced(distances: Floats) -> tuple[Floats, float, float]:
     """d', the constant that every tour loses by it, and the penalty that just about keeps tours valid."""
-    others = np.where(np.eye(len(distances), dtype=bool), np.inf, distances)
-    shares = np.floor(np.sort(others, axis=1)[:, :2].sum(axis=1) / 4)
-    reduced = distances - (shares[:, np.newaxis] + shares)
-    tour = _untangled(distances, np.arange(len(distances)))
-    return reduced, 2 * float(shares.sum()), float(reduced[tour, np.roll(tour, -1)].max()) or 1.0
+    cities = len(distances)
+    others = np.where(np.eye(cities, dtype=bool), np.inf, distances)
+    # Even out the cities, until each one's nearest few are at a reduced distance of about 0.
+    shares = np.zeros(cities)
+    for _ in range(50):
+        nearest = np.sort(others - (shares[:, np.newaxis] + shares), axis=1)[:, : min(4, cities - 1)]
+        shares += np.array([math.fsum(row) for row in nearest.tolist()]) / (4 * nearest.shape[1])
+    # Then make a good tour's legs 0 on average, so that leaving a city out gains as little as adding one.
+    tour = _untangled(distances, np.arange(cities))
+    legs = distances[tour, np.roll(tour, -1)]
+    shares += (math.fsum(legs) - 2 * math.fsum(shares)) / (2 * cities)
+    longest = float((legs - shares[tour] - shares[np.roll(tour, -1)]).max())
+    unit = max(1.5 * longest, 0.7 * math.fsum(abs(legs)) / cities) or 1.0
+    # Multiples of a power of two keep whole distances exact.
+    grain = math.ldexp(1.0, math.frexp(max(unit, 1e-300))[1] - 6)
+    shares = np.rint(shares / grain) * grain
+    return distances - (shares[:, np.newaxis] + shares), 2 * math.fsum(shares), math.ceil(unit / grain) * grain
 
 
 def _random_cities(cities: int, seed: int) -> tuple[Floats, Floats]:
