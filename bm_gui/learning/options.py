@@ -10,21 +10,22 @@ from bm_gui.core.settings import Field, choice, count
 
 METHODS = ("sampled", "exact", "cd", "ackley")
 OPTIMISERS = ("adam", "plain", "sign")
+LEAST, MOST = 1e-9, 1e9
 
 
-def _amount(help: str, least: float) -> Field:
-    requirement = Message("a number from {least:g} to {most:g}", least=least, most=1e9)
-    return Field(help, float, lambda value: least <= value <= 1e9, requirement)
+def _amount(help: str) -> Field:
+    requirement = Message("a number from {least:g} to {most:g}", least=LEAST, most=MOST)
+    return Field(help, float, lambda value: LEAST <= value <= MOST, requirement)
 
 
 FIELDS = {
     "method": choice("where the statistics come from", METHODS),
     "epochs": count("passes through the patterns", least=0, most=10_000_000),
-    "learning_rate": _amount("the learning rate ε", 1e-9),
+    "learning_rate": _amount("the learning rate ε"),
     "optimiser": choice("how p − p' becomes a step", OPTIMISERS),
-    "temperature": _amount("the temperature at which the network learns", 1e-9),
+    "temperature": _amount("the temperature at which the network learns"),
     "batch": count("patterns for each change of the weights", most=10_000_000),
-    "shake": _amount("random steps that free the weights from a poor minimum, in learning rates", 0),
+    "retries": count("how often a hidden neuron may start afresh when learning stalls", least=0, most=10_000_000),
     "seed": RUN_FIELDS["seed"],
 }
 
@@ -38,7 +39,7 @@ class Training(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     optimiser: str | None = None
     temperature: float | None = None
     batch: int | None = None
-    shake: float | None = None
+    retries: int | None = None
     seed: int | None = None
 
     def __post_init__(self) -> None:
