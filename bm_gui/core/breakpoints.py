@@ -1,15 +1,19 @@
 """Conditions that pause a run at the very step where they come true."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bm_gui.core.course import Course
-from bm_gui.core.engine import Flips
 from bm_gui.core.fixed_point import FixedPoint
+
+if TYPE_CHECKING:
+    from bm_gui.core.engine import Flips
 
 
 @dataclass(frozen=True)

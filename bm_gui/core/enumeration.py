@@ -15,6 +15,7 @@ from bm_gui.core.settings import Settings, temperature
 from bm_gui.core.suggest import checked_clamp
 
 MAX_FREE = 24
+MOST_BY_STATE = 5  # free neurons, up to which each state is counted and drawn, and not each energy
 MOST_BINS = 1024
 TEMPERATURE = temperature("the temperature")
 
@@ -43,7 +44,7 @@ class Landscape:
         self.free = np.delete(np.arange(network.size), list(clamp))
         if len(self.free) > MAX_FREE:
             raise InputError(
-                "Exact answers need at most {most} free neurons, as each one doubles the work. This network has {count:,}.",
+                "Exact answers need at most {most} free neurons, as each doubles the work. This network has {count:,}.",
                 most=MAX_FREE,
                 count=len(self.free),
             )

@@ -72,6 +72,8 @@ class FixedPoint:
             self.tolerances,
             _dense_rows(network, weights, degrees),
         )
+        self.ties = np.broadcast_to(unit * (0.5 if self.tolerances is None else self.tolerances), network.size)
+        """For each neuron, the net input up to which it counts as 0."""
         self.offset = network.offset
         self.lossless = (
             self.exact
@@ -84,10 +86,6 @@ class FixedPoint:
     def energy(self, units: Any) -> Any:
         """The kernel's energies in the network's own terms."""
         return units * self.unit + self.offset
-
-    def tie(self, neuron: int) -> float:
-        """A net input no larger than this counts as 0."""
-        return self.unit * (0.5 if self.tolerances is None else float(self.tolerances[neuron]))
 
 
 _known: WeakKeyDictionary[Network, FixedPoint] = WeakKeyDictionary()
@@ -129,7 +127,7 @@ def _common_unit(sizes: Floats, largest: float) -> float | None:
 
 def _harmless(error: float, sizes: Floats) -> bool:
     """Whether a net input's worst rounding error hides no coefficient and is nothing beside a typical one."""
-    return error < sizes.min() and np.count_nonzero(sizes > 1e4 * error) > sizes.size / 2
+    return bool(error < sizes.min() and np.count_nonzero(sizes > 1e4 * error) > sizes.size / 2)
 
 
 def _lowest_bit(number: float) -> float:

@@ -89,7 +89,7 @@ class Journal(NamedTuple):
 
 
 @compiled
-def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, first: int, end: int) -> tuple[int, int]:
+def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, first: int, end: int) -> tuple[int, Any]:
     """Run from step `first` until `end`, a full journal or frozen lanes. Return the step and the journal's length."""
     starts, neighbours, weights, _, tolerances, rows = couplings
     states, inputs = lanes.states, lanes.inputs
@@ -181,7 +181,7 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                     running = _still_running(lanes, running, changed, plan.frozen_after, step + done)
                 changed = ZERO
         step += done
-        rare = entries - earlier_entries < U64(RARE_FLIPS)
+        rare = int(entries - earlier_entries) < RARE_FLIPS
         skimming = rare and plan.in_order and len(plan.free) == len(states)
 
     store(lanes.energies, 0, energy)

@@ -63,8 +63,9 @@ class Recent:
             after = int(state[neuron])
             before = state[neuron] = after ^ (step + 1 in flipped)
             neighbours, weights = engine.network.neighbours(neuron)
-            net = net_input(weights, state[neighbours], engine.network.thresholds[neuron], engine.fixed.tie(neuron))
+            seen = state[neighbours]
+            net = net_input(weights, seen, engine.network.thresholds[neuron], engine.fixed.ties[neuron])
             temperature = course.temperature(step)
             probability = decision_probability(rule, net, before, temperature)
-            yield Update(step + 1, neuron, rule, net, temperature, probability, xi, before, after, energy)
+            yield Update(step + 1, neuron, rule, net, temperature, probability, xi, before, after, energy, seen)
             energy += (after - before) * net

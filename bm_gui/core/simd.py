@@ -74,7 +74,7 @@ for _operation, _symbol in {operator.lt: "<", operator.le: "<=", operator.gt: ">
 
 
 def convert(values: Any, dtype: Any) -> Any:
-    """`astype`, for arrays in Python and for vectors and scalars in the kernel. Integers convert to floats as signed."""
+    """`astype`, for arrays in Python and vectors or scalars in the kernel. Integers become floats as if signed."""
     return values.astype(dtype)
 
 

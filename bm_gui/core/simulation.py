@@ -48,7 +48,7 @@ class Run:
         self.hit: str | None = None
         """The breakpoint that ended the last advance."""
         self.tally: Tally | None = None
-        self._applied, self._replay_seconds = 0, 0.0
+        self._applied, self._best_step_reached, self._replay_seconds = 0, 0, 0.0
         self._engine = Engine(self.courses[0], self.run, watched=True)
         self.trace, self.recent = Trace(self._engine.fixed), Recent(self._engine)
         self._follow_course()
@@ -95,6 +95,11 @@ class Run:
     @property
     def best_step(self) -> int:
         return int(self._engine.lanes.best_steps[0])
+
+    @property
+    def best_step_so_far(self) -> int:
+        """The step of the best state up to the horizon, also after going back to before it."""
+        return max(self._best_step_reached, self.best_step)
 
     @property
     def last_update(self) -> Update | None:
@@ -170,9 +175,10 @@ class Run:
         if step < self.horizon:
             del self.interventions[self._applied :], self.courses[self._applied + 1 :]
             self._history.cut(step)
-            self.horizon = step
+            self.horizon, self._best_step_reached = step, 0
             self._restore(self._history.at_or_before(min(self.trace.cut(step) - 1, step - REMEMBERED)))
             finish(self.advancing(step))
+        self.hit = None
         self.interventions.append(intervention)
         self.courses.append(course)
         started = time.perf_counter()
@@ -212,6 +218,7 @@ class Run:
                 if not (fits and in_range and 0 <= checkpoint.applied <= due):
                     raise damaged
                 self._history.add(checkpoint)
+                self._best_step_reached = max(self._best_step_reached, snapshot.best_step)
         self._apply_due()
         yield from self.seeking(recording.step)
         if self.step != recording.step or recording.state not in ("", (self.state + ord("0")).tobytes().decode()):
@@ -236,7 +243,7 @@ class Run:
         self.recent.add(flips)
         if self.tally:
             self.tally.add(flips, engine.lanes.states, course.steady_since(self.step))
-        self.horizon = max(self.horizon, self.step)
+        self.horizon, self._best_step_reached = max(self.horizon, self.step), self.best_step_so_far
         self._apply_due()
         self._count_replay_time(started)
         return flips
@@ -288,6 +295,7 @@ class Run:
         return Checkpoint(self._engine.snapshot(), self._applied, self.tally.saved() if self.tally else b"")
 
     def _restore(self, checkpoint: Checkpoint) -> None:
+        self._best_step_reached = self.best_step_so_far
         self._engine.restore(checkpoint.snapshot)
         self._applied, self._replay_seconds = checkpoint.applied, 0
         self._follow_course()

@@ -6,12 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bm_gui.core.engine import Flips
-from bm_gui.core.enumeration import Landscape
+from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
 from bm_gui.core.fixed_point import fixed_point
 from bm_gui.core.jit import compiled_brief
 from bm_gui.core.network import State
-
-MOST_BY_STATE = 5  # free neurons
 
 
 class Tally:
@@ -70,7 +68,7 @@ def _count(
 ) -> None:
     entry = len(offsets) - 1
     while last > after:
-        before = max(np.int64(offsets[entry]) - 1, after) if entry >= 0 else after
+        before = max(int(offsets[entry]) - 1, after) if entry >= 0 else after
         if len(place_values):
             counts[code] += last - before
             code ^= place_values[neurons[entry]] if entry >= 0 else 0

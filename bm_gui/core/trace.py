@@ -106,7 +106,7 @@ def _record(
     entry = 0
     for bucket in range((first + 1) // width, last // width + 1 if last > first else 0):
         start = max(bucket * width - first, 1)
-        stop = np.searchsorted(offsets, min((bucket + 1) * width - 1, last) - first, side="right")
+        stop = int(np.searchsorted(offsets, min((bucket + 1) * width - 1, last) - first, side="right"))
         lowest = highest = energies[entry] if entry < stop and offsets[entry] == start else energy
         for flip in range(np.uint64(entry), np.uint64(stop)):
             lowest, highest = min(lowest, energies[flip]), max(highest, energies[flip])

@@ -1,14 +1,14 @@
 """One update in the model's own symbols, with its real numbers."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from bm_gui.core.course import Course
-from bm_gui.core.network import Floats, Indices
+from bm_gui.core.network import Floats, State
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Update:
     after: int
     energy: float
     """After the update."""
+    neighbour_states: State = field(compare=False, repr=False)
+    """What the neuron saw, in the order of `Network.neighbours`."""
 
     @property
     def energy_change(self) -> float:
@@ -54,7 +56,7 @@ def decision_probability(rule: str, net_input: float, before: int, temperature: 
     return float(before if temperature == net_input == 0 else on_probability(net_input, temperature))
 
 
-def net_input(weights: Floats, neighbour_states: Indices, threshold: float, tie: float) -> float:
+def net_input(weights: Floats, neighbour_states: State, threshold: float, tie: float) -> float:
     total = math.fsum([*weights[neighbour_states > 0].tolist(), -threshold])
     return total if abs(total) > tie else 0.0
 

@@ -157,7 +157,8 @@ def test_small_inputs_with_default_settings(network, ground):
 def test_seed_zero_is_the_same_in_another_process_and_imports_no_qt():
     code = (
         "import sys, bm_gui as bm;"
-        "print(bm.anneal(bm.Network([[0, 1], [1, 0]], names='ab'), 9, t0=9, max_steps=9, seed=0).final_states.tolist());"
+        "network = bm.Network([[0, 1], [1, 0]], names='ab');"
+        "print(bm.anneal(network, 9, t0=9, max_steps=9, seed=0).final_states.tolist());"
         "assert 'PySide6' not in sys.modules"
     )
     here = bm.anneal(bm.Network([[0, 1], [1, 0]], names="ab"), 9, t0=9, max_steps=9, seed=0).final_states.tolist()

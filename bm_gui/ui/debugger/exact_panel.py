@@ -1,0 +1,113 @@
+"""The Boltzmann distribution with the sampled frequencies on it, beside the energy landscape."""
+
+import math
+
+import numpy as np
+from PySide6.QtWidgets import QStackedLayout
+
+from bm_gui.core.enumeration import MAX_FREE, MOST_BY_STATE, Landscape
+from bm_gui.core.network import Floats
+from bm_gui.ui.debugger.exact_model import ExactModel
+from bm_gui.ui.debugger.landscape_view import LandscapeView
+from bm_gui.ui.frame import Frame
+from bm_gui.ui.i18n import number, tr
+from bm_gui.ui.legend import Legend, block_mark, line_mark
+from bm_gui.ui.names import caveat
+from bm_gui.ui.panel import CENTRE, Panel
+from bm_gui.ui.plots import Plot, pg, plot_pen
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import column, holding, label, row
+
+MOST_BARS = 32
+
+
+class ExactPanel(Panel):
+    refresh_seconds = 0.08
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        t = theme()
+        self._model = session.part(ExactModel)
+        self._model.changed.connect(self.refresh)
+        self._plot = Plot("", tr("Probability"))
+        self._sampled = pg.BarGraphItem(x=[], height=[], width=1, brush=t.tint(t.on, 0.45), pen=pg.mkPen(None))
+        self._plot.addItem(self._sampled)
+        self._exact = self._plot.curve(plot_pen(t.exact, 2.5), False, connect="pairs")
+        self._legend, self._summary = Legend(), label(look="muted", wrap=True)
+        self._summary.setObjectName("exact_summary")
+        self._summary.setAlignment(CENTRE)
+        self._absent = label(look="muted", wrap=True)
+        self._absent.setObjectName("exact_unavailable")
+        self._absent.setAlignment(CENTRE)
+        self._absent.setMargin(t.px(30))
+        self.distance: float | None = None
+        """The total variation distance between the bars on screen and their exact heights."""
+        views = row((column((self._plot, 1), self._legend, spacing=0), 5), (LandscapeView(session), 4))
+        self._pages = QStackedLayout(self)
+        self._pages.addWidget(self._absent)
+        self._pages.addWidget(holding(column((views, 1), self._summary, spacing=0)))
+
+    def show_frame(self, frame: Frame) -> None:
+        landscape, free = self._model.landscape, len(frame.course.free)
+        weighed = self._model.distribution(frame.temperature, by_state=free <= MOST_BY_STATE)
+        self._pages.setCurrentIndex(int(weighed is not None))
+        if landscape is None or weighed is None or frame.tally is None:
+            too_many = tr(
+                "Exact answers list every state, and each free neuron doubles their number. This network has "
+                "{count:,} free neurons, and the limit is {most}. Clamp some, or open a smaller network.",
+                count=free,
+                most=MAX_FREE,
+            )
+            self._absent.setText(too_many if free > MAX_FREE else tr("Listing every state…"))
+            return
+        temperature, exact = weighed
+        steps = int(frame.tally.sum())
+        sampled = frame.tally / max(steps, 1)
+        bars = self._by_state if free <= MOST_BY_STATE else self._by_energy
+        places, width, exact, sampled = bars(landscape, exact, sampled)
+        self._sampled.setOpts(x=places, height=sampled, width=0.7 * width)
+        shown = exact > 0
+        self._exact.setData((places[shown, np.newaxis] + [-0.4 * width, 0.4 * width]).ravel(), exact[shown].repeat(2))
+        top = min(1.03, math.ceil(11 * max(exact.max(), min(sampled.max(), 2 * exact.max()))) / 10)
+        self._plot.setRange(xRange=(places[0] - width, places[-1] + width), yRange=(0, top), padding=0)
+        t = theme()
+        self._legend.show_entries(
+            [
+                (line_mark(t.pen(t.exact, 2.5)), tr("exact at T = {temperature}", temperature=number(temperature, 3))),
+                (block_mark(t.tint(t.on, 0.45)), tr("sampled")),
+            ]
+        )
+        self.distance = float(np.abs(exact - sampled).sum() / 2) if steps and temperature == frame.temperature else None
+        if self.distance is None:
+            summary = tr("The count restarts whenever T changes. Choose constant cooling to watch it converge.")
+        else:
+            summary = tr(
+                "Distance {distance:.3f} after {steps:,} steps at this T.", distance=self.distance, steps=steps
+            )
+        self._summary.setText(" ".join(filter(None, [summary, caveat(frame.course)])))
+
+    def _by_state(self, landscape: Landscape, exact: Floats, sampled: Floats) -> tuple[Floats, float, Floats, Floats]:
+        bits, axis = len(landscape.free), self._plot.getAxis("bottom")
+        room = int(self._plot.getViewBox().width() / theme().px(7.5 * bits + 4))
+        # The likeliest states get their labels first, and each keeps its neighbours' clear.
+        labelled: list[int] = []
+        for code in np.argsort(-exact, kind="stable").tolist():
+            if all(abs(code - other) * room >= exact.size for other in labelled):
+                labelled.append(code)
+        axis.setTicks([[(code, f"{code:0{bits}b}") for code in labelled]])
+        axis.name(tr("State of the free neurons"))
+        return np.arange(exact.size, dtype=np.float64), 1.0, exact, sampled
+
+    def _by_energy(self, landscape: Landscape, exact: Floats, sampled: Floats) -> tuple[Floats, float, Floats, Floats]:
+        """Merge the bins from the ground up into a few bars. The last bar takes the thin tail too."""
+        axis, bins = self._plot.getAxis("bottom"), landscape.bins
+        axis.setTicks(None)
+        axis.name(tr("Energy E"))
+        first = int(landscape.bin_of_code[landscape.ground_code])
+        count = max(int(np.searchsorted(exact.cumsum(), 0.9995)) - first + 1, 12)
+        merged = -(-count // MOST_BARS)
+        starts = np.arange(first, min(first + count, bins.size), merged)
+        places = bins.centres[starts] + (merged - 1) * bins.width / 2
+        starts[0] = 0
+        return places, merged * bins.width, np.add.reduceat(exact, starts), np.add.reduceat(sampled, starts)

@@ -1,0 +1,97 @@
+"""The energy landscape with the current state on it: every state of a tiny network, or the lowest minima."""
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
+from bm_gui.ui.debugger.exact_model import ExactModel
+from bm_gui.ui.i18n import energy_text, tr
+from bm_gui.ui.network.marks import draw_halo, draw_tag
+from bm_gui.ui.panel import RIGHT, Canvas, draw_text
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+
+
+class LandscapeView(Canvas):
+    refresh_seconds = 0.03
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setObjectName("landscape_view")
+        self.setAccessibleName(tr("Energy landscape"))
+        session.part(ExactModel).changed.connect(self.refresh)
+
+    def draw(self, painter: QPainter) -> None:
+        t, frame, landscape = theme(), self.session.frame, self.session.part(ExactModel).landscape
+        if frame is None or landscape is None:
+            return
+        area = QRectF(self.rect()).adjusted(t.px(48), t.px(30), -t.px(8), -t.px(42))
+        current = landscape.code(frame.state)
+        tiny = len(landscape.free) <= MOST_BY_STATE
+        if tiny:
+            codes, title = list(range(2 ** len(landscape.free))), tr("Every state. Lines are single flips.")
+            places = _by_count_of_ones(codes)
+        else:
+            codes = landscape.minima[: max(2, int(area.width() / t.px(44)) - 1)].tolist()
+            title = tr("The lowest {shown} of {count:,} minima", shown=len(codes), count=len(landscape.minima))
+            places = ((np.arange(len(codes) + 1) + 0.5) / (len(codes) + 1)).tolist()
+            codes = codes if current in codes else [*codes, current]
+        draw_text(painter, QRectF(0, 0, self.width(), t.px(24)), title, t.muted, t.font(0.9))
+
+        ground = landscape.relative_energies[landscape.ground_code]
+        heights = landscape.relative_energies[codes] - ground
+        top = float(heights.max()) or 1.0
+        points = {
+            code: QPointF(area.left() + place * area.width(), area.bottom() - height / top * area.height())
+            for code, place, height in zip(codes, places, heights, strict=False)
+        }
+        self._draw_axis(painter, area, landscape.ground_energy, float(heights.max()))
+        painter.setPen(t.pen(t.line, 1.2))
+        if tiny:
+            flips = landscape.place_values.tolist()
+            painter.drawLines(
+                [QLineF(points[code], points[code | bit]) for code in codes for bit in flips if not code & bit]
+            )
+        else:
+            painter.drawLines([QLineF(point, QPointF(point.x(), area.bottom())) for point in points.values()])
+        for code, height in zip(codes, heights, strict=True):
+            self._draw_state(painter, landscape, code, points[code], height, tiny, code == current)
+        note = tr("Filled: minima. Ringed: the state now.")
+        draw_text(painter, QRectF(0, self.height() - t.px(20), self.width(), t.px(20)), note, t.muted, t.font(0.9))
+
+    def _draw_axis(self, painter: QPainter, area: QRectF, ground: float, height: float) -> None:
+        t = theme()
+        painter.setPen(t.pen(t.exact, 1.2, dashed=True))
+        painter.drawLine(area.bottomLeft(), area.bottomRight())
+        painter.setPen(t.pen(t.line))
+        painter.drawLine(area.bottomLeft(), area.topLeft())
+        beside = QPointF(-t.px(5), 0)
+        draw_text(
+            painter, area.bottomLeft() + beside, energy_text(float(f"{ground:.4g}")), t.exact, t.font(0.88), RIGHT
+        )
+        draw_text(painter, QPointF(area.left(), area.center().y()) + beside, "E", t.muted, t.font(0.92), RIGHT)
+        if height:
+            highest = energy_text(float(f"{ground + height:.4g}"))
+            draw_text(painter, area.topLeft() + beside, highest, t.muted, t.font(0.88), RIGHT)
+
+    def _draw_state(
+        self, painter: QPainter, landscape: Landscape, code: int, point: QPointF, height: float, tiny: bool, now: bool
+    ) -> None:
+        t, bits = theme(), len(landscape.free)
+        minimum = code in landscape.minima[:1000]
+        colour = t.exact if height <= landscape.tie else t.energy
+        if not tiny or bits <= 3 or minimum or now:
+            text = f"{code:0{bits}b}" if tiny else energy_text(float(f"{landscape.ground_energy + height:.4g}"))
+            draw_tag(painter, point + QPointF(0, t.px(15)), text, colour, 0.85)
+        painter.setPen(t.pen(colour, 1.4))
+        painter.setBrush(QColor(colour if minimum else t.surface))
+        painter.drawEllipse(point, t.px(4.5), t.px(4.5))
+        if now:
+            draw_halo(painter, point, t.px(5.5), "visible")
+
+
+def _by_count_of_ones(codes: list[int]) -> list[float]:
+    """Places from 0 to 1 that put the ends of a flip in neighbouring groups."""
+    order = sorted(codes, key=lambda code: (code.bit_count(), code))
+    return [(order.index(code) + 0.5) / len(codes) for code in codes]

@@ -1,0 +1,137 @@
+"""The menus and the toolbar. Every command of the window is listed here, or by a function that is called here."""
+
+from __future__ import annotations
+
+import secrets
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Slot
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
+
+from bm_gui.ui.commands import Actions, Command, Menu
+from bm_gui.ui.documents import file_menu
+from bm_gui.ui.i18n import LANGUAGES, tr
+from bm_gui.ui.session import Session
+from bm_gui.ui.shortcuts import show_shortcuts
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import action_button, icon_size
+from bm_gui.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from bm_gui.ui.main_window import MainWindow
+
+TOOLBAR = ("examples", "|", "reset", "new_seed", "|", "step_back", "run", "step", "next_temperature", " ", "present")
+PRESENTING_TOOLBAR = ("reset", "step_back", "run", "step", "|", "show_step", "show_lesson", "present")
+
+
+def menus(window: MainWindow) -> list[Menu]:
+    return [
+        file_menu(window),
+        _run_menu(window),
+        _view_menu(window),
+        Menu(tr("&Help"), [Command("shortcuts", tr("Keyboard shortcuts"), partial(show_shortcuts, window), "F1")]),
+    ]
+
+
+# fmt: off
+def _run_menu(window: MainWindow) -> Menu:
+    session = window.session
+
+    def sending(method: object, *arguments: object) -> partial[None]:
+        return partial(session.send, method, *arguments)  # type: ignore[arg-type]
+
+    def begun() -> bool:
+        return session.frame is not None and (session.frame.step > 0 or session.by_phase)
+
+    def unfinished() -> bool:
+        return session.frame is None or not session.frame.stop_reason
+
+    return Menu(tr("&Run"), [
+        Command("run", tr("Run"), lambda: session.set_running(not session.running), "Space F5", "play",
+                tr("Run or pause"), checked=lambda: session.running),
+        Command("step", tr("Step"), session.step, "Right PgDown", "step-forward",
+                tr("Update one neuron"), unfinished),
+        Command("step_back", tr("Back"), session.step_back, "Left PgUp", "step-backward",
+                tr("Go back one step"), begun),
+        Command("by_phase", tr("Phase by phase"), lambda: session.set_by_phase(not session.by_phase), "P", "",
+                tr("Step reveals an update one phase at a time"), checked=lambda: session.by_phase),
+        None,
+        Command("next_temperature", tr("Next temperature"), sending(Worker.next_temperature), "Shift+Right",
+                "skip-forward", tr("Run on to the next cooling"), unfinished),
+        Command("previous_temperature", tr("Previous temperature"), sending(Worker.previous_temperature),
+                "Shift+Left", "skip-backward", enabled=begun),
+        Command("go_to_best", tr("Go to best"), sending(Worker.go_to_best), "B", "star-outline",
+                tr("Go to the step with the lowest energy")),
+        Command("choose_step", tr("Go to step…"), partial(window.focus_on, "go_to_step"), "Ctrl+G"),
+        None,
+        Command("reset", tr("Reset"), sending(Worker.reset, {}), "R", "restore",
+                tr("Back to step 0 with the same seed")),
+        Command("new_seed", tr("New seed"), lambda: session.change(seed=secrets.randbelow(1_000_000)), "Shift+R",
+                "dice-5-outline", tr("Back to step 0 with other random numbers")),
+        Command("clear_earlier", tr("Clear earlier runs"), sending(Worker.clear_earlier), "Ctrl+L", "broom",
+                enabled=lambda: bool(session.frame and session.frame.earlier)),
+    ])
+
+
+def _view_menu(window: MainWindow) -> Menu:
+    appearance = window.appearance
+
+    def colours(name: str, text: str) -> Command:
+        return Command(f"theme_{name}", text, partial(appearance.choose_colours, name),
+                       checked=lambda: appearance.colours == name)
+
+    def language(code: str, text: str) -> Command:
+        return Command(f"language_{code}", text, partial(appearance.choose_language, code),
+                       checked=lambda: appearance.language == code)
+
+    def side_panel(name: str, text: str, key: str, icon: str) -> Command:
+        return Command(f"show_{name}", text, partial(window.toggle_panel, name), key, icon,
+                       checked=lambda: appearance.presenting and window.arrangement.presented == name)
+
+    return Menu(tr("&View"), [
+        Command("present", tr("Present"), lambda: appearance.present(not appearance.presenting), "F11",
+                "presentation", tr("Full screen, for a projector"), checked=lambda: appearance.presenting),
+        side_panel("step", tr("This step"), "S", "calculator-variant-outline"),
+        side_panel("lesson", tr("Lesson"), "L", "school-outline"),
+        Command("fit", tr("Fit the network"), window.fit_network, "F", "fit-to-screen-outline"),
+        None,
+        Command("larger", tr("Larger"), partial(appearance.zoom, 1), "Ctrl++ Ctrl+=", "magnify-plus-outline"),
+        Command("smaller", tr("Smaller"), partial(appearance.zoom, -1), "Ctrl+-", "magnify-minus-outline"),
+        Command("normal_size", tr("Normal size"), partial(appearance.zoom, 0), "Ctrl+0"),
+        None,
+        Menu(tr("Theme"), [colours("system", tr("Follow the system")), colours("light", tr("Light")),
+                           colours("dark", tr("Dark"))]),
+        Menu(tr("Language / 语言"), [language(code, text) for code, text in LANGUAGES.items()]),
+    ])
+# fmt: on
+
+
+class ToolBar(QToolBar):
+    def __init__(self, session: Session, actions: Actions, presenting: bool) -> None:
+        super().__init__(tr("Toolbar"), movable=False)
+        self._session, self._run = session, actions.by_name["run"]
+        self.setIconSize(icon_size())
+        self.toggleViewAction().setVisible(False)
+        for name in PRESENTING_TOOLBAR if presenting else TOOLBAR:
+            if name == "|":
+                self.addSeparator()
+            elif name == " ":
+                spring = QWidget()
+                spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+                self.addWidget(spring)
+            else:
+                button = action_button(actions.by_name[name], with_text=not presenting)
+                self.addWidget(button)
+                if name == "run":
+                    button.setProperty("primary", True)
+                    button.setMinimumWidth(theme().px(44 if presenting else 92))
+        session.state_changed.connect(self._name_run)
+        self._name_run()
+
+    @Slot()
+    def _name_run(self) -> None:
+        running = self._session.running
+        self._run.setText(tr("Pause") if running else tr("Run"))
+        self._run.setIcon(theme().icon("pause" if running else "play", theme().surface))
+        self._run.setIconVisibleInMenu(False)

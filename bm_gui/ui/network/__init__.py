@@ -1,0 +1,1 @@
+"""The network, drawn as a graph or as an image."""

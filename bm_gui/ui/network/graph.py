@@ -1,0 +1,214 @@
+"""A network as neurons and links, at one size and zoom. What never changes during a run is painted once."""
+
+from functools import cached_property
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from bm_gui.core.network import Floats, Indices, Network, State
+from bm_gui.core.update import Update
+from bm_gui.ui.i18n import number
+from bm_gui.ui.network.camera import Camera
+from bm_gui.ui.network.marks import draw_halo, draw_lock, draw_neuron, draw_tag, link_colour
+from bm_gui.ui.theme import theme
+
+MOST_LINKS = 1500  # more are a grey mass, and slow to draw
+MOST_THICK_LINKS = 250
+MOST_LABELLED_LINKS = 40
+MOST_LIT_LINKS = 80
+MOST_DETAILED = 40  # neurons, up to which each is drawn afresh for every frame
+STRENGTHS = 6
+
+
+class Graph:
+    def __init__(self, network: Network, positions: Floats) -> None:
+        self.network, self.positions = network, positions
+        first, second, weights = network.links
+        if len(weights) > MOST_LINKS:
+            # Among equal weights the shortest links show the most structure.
+            pool = np.argpartition(-np.abs(weights), min(len(weights), 50_000) - 1)[:50_000]
+            lengths = np.linalg.norm(positions[first[pool]] - positions[second[pool]], axis=1)
+            kept = pool[np.lexsort((lengths, -np.abs(weights[pool])))[:MOST_LINKS]]
+            first, second, weights = first[kept], second[kept], weights[kept]
+        self.links = first, second, weights
+        self._strongest = float(np.abs(weights).max(initial=0)) or 1.0
+        self.points, self.radius = positions, 1.0
+        """The neurons' centres and size on the screen."""
+        self._size = QSizeF()
+        self._backdrop: QPixmap | None = None
+        self._labels: QPixmap | None = None
+        self._corners: list[list[int]] = []
+        self._sprites: dict[object, QPixmap] = {}
+
+    @cached_property
+    def _spacing(self) -> Floats:
+        """The offset from each neuron to its nearest."""
+        nearest = np.empty(len(self.positions), int)
+        for start in range(0, len(nearest), 256):
+            x, y = (self.positions[start : start + 256, [axis]] - self.positions[:, axis] for axis in (0, 1))
+            squares = x * x + y * y
+            np.fill_diagonal(squares[:, start:], np.inf)
+            nearest[start : start + 256] = squares.argmin(axis=1)
+        return self.positions[nearest] - self.positions
+
+    def fit(self, camera: Camera, size: QSizeF) -> None:
+        low, high = self.positions.min(axis=0), self.positions.max(axis=0)
+        radius = 0.0
+        for _ in range(2):
+            camera.frame(low, high, size, margin=1.5 * radius + theme().px(10), stretch=1.7)
+            radius = self._radius(camera.scale, size)
+
+    def place(self, camera: Camera, size: QSizeF) -> None:
+        self.points, self.radius = camera.to_screen(self.positions), self._radius(camera.scale, size)
+        self._size, self._backdrop, self._sprites = size, None, {}
+
+    def neuron_at(self, point: QPointF) -> int | None:
+        distances = np.hypot(*(self.points - (point.x(), point.y())).T)
+        return int(distances.argmin()) if distances.min() <= self.radius + 3 else None
+
+    def link_at(self, point: QPointF) -> tuple[int, int, float] | None:
+        first, second, weights = self.links
+        along, offset = self.points[second] - self.points[first], (point.x(), point.y()) - self.points[first]
+        share = np.clip((along * offset).sum(axis=1) / ((along * along).sum(axis=1) + 1e-9), 0, 1)
+        distances = np.hypot(*(offset - share[:, np.newaxis] * along).T)
+        if distances.min(initial=np.inf) > theme().px(6):
+            return None
+        link = distances.argmin()
+        return int(first[link]), int(second[link]), float(weights[link])
+
+    def centre(self, neuron: int) -> QPointF:
+        return QPointF(*self.points[neuron])
+
+    def draw(
+        self, painter: QPainter, state: State, clamp: dict[int, int], update: Update | None, lit: bool, cached: bool
+    ) -> None:
+        """`lit` lights the links that added to the updated neuron's net input. An exported figure is not `cached`."""
+        network, detailed = self.network, self.network.size <= MOST_DETAILED or not cached
+        ratio = painter.device().devicePixelRatioF()
+        if cached:
+            painter.drawPixmap(0, 0, self._cached_backdrop(ratio))
+        else:
+            self._draw_links(painter)
+        if update is not None and lit:
+            self._draw_contributions(painter, update)
+        if not cached:
+            self._draw_weights(painter)
+        elif self._labels is not None:
+            painter.drawPixmap(0, 0, self._labels)
+        half = self._sprite_size() / 2
+        for neuron in range(network.size) if detailed else self._in_view(state).tolist():
+            on, name = bool(state[neuron]), self._name(neuron)
+            if not cached or half > 200 or len(name) > 3:
+                draw_neuron(painter, self.centre(neuron), self.radius, network.roles[neuron], on, name)
+            else:
+                x, y = self._corners[neuron]
+                painter.drawPixmap(x, y, self._sprite(network.roles[neuron], on, name, ratio))
+        for neuron in clamp:
+            draw_lock(painter, self.centre(neuron) + QPointF(0.8, -0.8) * self.radius, max(0.42 * self.radius, 3.0))
+        if update is not None:
+            draw_halo(painter, self.centre(update.neuron), self.radius, network.roles[update.neuron])
+
+    def _radius(self, scale: Floats, size: QSizeF) -> float:
+        gaps = np.hypot(*(self._spacing * scale).T)
+        gap = float(np.quantile(gaps[gaps > 0], 0.2)) if gaps.any() else np.inf
+        share = 0.23 if self.network.size <= MOST_DETAILED else 0.34
+        roomy = max(share * gap, min(0.42 * gap, theme().px(15)))
+        return max(2.0, min(roomy, max(theme().px(22), min(size.width(), size.height()) / 14)))
+
+    def _name(self, neuron: int) -> str:
+        return self.network.name(neuron) if self.radius >= theme().px(11) else ""
+
+    def _in_view(self, chosen: State | bool) -> Indices:
+        inside = (self.points > -self.radius) & (self.points < np.add(self._size.toTuple(), self.radius))
+        return np.flatnonzero(inside.all(axis=1) & chosen)
+
+    def _sprite_size(self) -> int:
+        return 2 * int(1.25 * self.radius + 2)
+
+    def _sprite(self, role: str, on: bool, name: str, ratio: float) -> QPixmap:
+        if (role, on, name) not in self._sprites:
+            side = self._sprite_size()
+            self._sprites[role, on, name] = sprite = _blank(
+                QSizeF(side, side), ratio, QColor(Qt.GlobalColor.transparent)
+            )
+            with QPainter(sprite) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                draw_neuron(painter, QPointF(side / 2, side / 2), self.radius, role, on, name)
+        return self._sprites[role, on, name]
+
+    def _cached_backdrop(self, ratio: float) -> QPixmap:
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != ratio:
+            self.points = np.rint(self.points)
+            self._corners = (self.points - self._sprite_size() // 2).clip(-1e6, 1e6).astype(int).tolist()
+            self._backdrop, self._sprites = _blank(self._size, ratio, QColor(theme().surface)), {}
+            with QPainter(self._backdrop) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self._draw_links(painter)
+                for neuron in self._in_view(self.network.size > MOST_DETAILED).tolist():
+                    sprite = self._sprite(self.network.roles[neuron], False, self._name(neuron), ratio)
+                    painter.drawPixmap(*self._corners[neuron], sprite)
+            if len(self.links[2]) <= MOST_LABELLED_LINKS and self.network.size <= MOST_DETAILED:
+                self._labels = _blank(self._size, ratio, QColor(Qt.GlobalColor.transparent))
+                with QPainter(self._labels) as painter:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    self._draw_weights(painter)
+        return self._backdrop
+
+    def _link_pen(self, weight: float, strength: float) -> QPen:
+        t, count = theme(), len(self.links[2])
+        if weight == 0:
+            return QPen(t.tint(t.muted, 0.35), 1.0)
+        if count > MOST_THICK_LINKS:
+            pen = QPen(t.tint(link_colour(weight), 0.15 + 0.3 * strength), 0)
+            pen.setStyle(Qt.PenStyle.DashLine if weight < 0 else Qt.PenStyle.SolidLine)
+            return pen
+        thickest = min(self.radius / 5.5 / t.scale, 45 / count**0.6 + 0.5)
+        width = 1.0 + max(thickest - 1, 0.3) * strength
+        return t.pen(t.tint(link_colour(weight), 0.5 + 0.35 * strength), width, dashed=weight < 0)
+
+    def _draw_links(self, painter: QPainter) -> None:
+        first, second, weights = self.links
+        levels = np.sign(weights) * np.ceil(np.abs(weights) / self._strongest * STRENGTHS)
+        ends = np.hstack([self.points[first], self.points[second]])
+        for level in sorted(np.unique(levels), key=abs):
+            painter.setPen(self._link_pen(level, abs(level) / STRENGTHS))
+            painter.drawLines([QLineF(*line) for line in ends[levels == level].tolist()])
+
+    def _draw_weights(self, painter: QPainter) -> None:
+        first, second, weights = self.links
+        if len(weights) > MOST_LABELLED_LINKS:
+            return
+        t, taken = theme(), self.points
+        size = min(max(self.radius / t.px(27), 0.85), 1.25)
+        for start, end, weight in zip(self.points[first], self.points[second], weights.tolist(), strict=True):
+            if weight and np.hypot(*(end - start)) > 2 * self.radius + t.px(40):
+                # Links that cross do so at their middles, so a label slides to the first spot that is clear.
+                for share in (0.5, 0.36, 0.64):
+                    spot = start + share * (end - start)
+                    gaps = np.hypot(*(taken - spot).T)
+                    if gaps.min() > t.px(30) and gaps[: len(self.points)].min() > self.radius + t.px(14):
+                        draw_tag(painter, QPointF(*spot), number(weight, 3), link_colour(weight), size)
+                        taken = np.vstack([taken, spot])
+                        break
+
+    def _draw_contributions(self, painter: QPainter, update: Update) -> None:
+        neighbours, weights = self.network.neighbours(update.neuron)
+        terms = np.abs(weights) * update.neighbour_states
+        t, centre = theme(), self.centre(update.neuron)
+        for link in np.argsort(-terms)[: min(MOST_LIT_LINKS, np.count_nonzero(terms))].tolist():
+            line = QLineF(centre, self.centre(neighbours[link]))
+            pen = self._link_pen(weights[link], min(1.0, terms[link] / self._strongest))
+            if pen.widthF():
+                painter.setPen(QPen(t.tint(t.active, 0.5), pen.widthF() + max(self.radius / 3.5, 3)))
+                painter.drawLine(line)
+            pen.setColor(QColor(link_colour(weights[link])))
+            painter.setPen(pen)
+            painter.drawLine(line)
+
+
+def _blank(size: QSizeF, ratio: float, colour: QColor) -> QPixmap:
+    pixmap = QPixmap((size * ratio).toSize())
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(colour)
+    return pixmap

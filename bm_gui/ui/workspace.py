@@ -1,0 +1,128 @@
+"""How the panels are arranged, at the desk and on the projector."""
+
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import Qt, Slot
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from bm_gui.ui.commands import Actions
+from bm_gui.ui.controls import Controls, more_settings
+from bm_gui.ui.debugger.breakpoints import BreakpointPanel
+from bm_gui.ui.debugger.exact_panel import ExactPanel
+from bm_gui.ui.debugger.step_panel import StepPanel
+from bm_gui.ui.debugger.tables import NeuronTable, StepsTable
+from bm_gui.ui.debugger.timeline import TimelineBar
+from bm_gui.ui.i18n import tr
+from bm_gui.ui.menus import ToolBar
+from bm_gui.ui.network.view import NetworkPanel
+from bm_gui.ui.run_plot import RunPlot
+from bm_gui.ui.session import Session
+from bm_gui.ui.status import NoticeBar, Readouts, StatusLine
+from bm_gui.ui.tabs import Page, Tabs
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import action_button, card, column, holding, row
+
+USUAL_ROOM = 0.46
+
+
+@dataclass
+class Arrangement:
+    """What the user has chosen to see. It outlives the widgets."""
+
+    tabs: dict[str, str] = field(default_factory=dict)
+    presented: str | None = None
+    """The side panel shown in presentation mode."""
+    more_settings: bool = False
+
+
+class Workspace(QWidget):
+    def __init__(self, session: Session, actions: Actions, arrangement: Arrangement, presenting: bool) -> None:
+        super().__init__()
+        self._session, self._actions, self._arrangement = session, actions, arrangement
+        action = actions.by_name
+        self.upper = self._tabs("upper", tr("Views of the network"), presenting, [
+            Page("network", tr("Network"), lambda: NetworkPanel(session)),
+            Page("neurons", tr("Neurons"), lambda: NeuronTable(session)),
+        ])  # fmt: skip
+        self.lower = self._tabs("lower", tr("Views of the run"), presenting, [
+            Page("plot", tr("Energy and temperature"), lambda: RunPlot(session)),
+            Page("steps", tr("Steps"), lambda: StepsTable(session)),
+            Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
+        ])  # fmt: skip
+        self.side = self._tabs("side", tr("Side panels"), presenting, [
+            Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),
+            Page("breakpoints", tr("Breakpoints"), lambda: BreakpointPanel(session)),
+        ])  # fmt: skip
+        self._timeline = TimelineBar(session, action)
+        self._upper_row = _splitter(Qt.Orientation.Horizontal, card(self.upper))
+        self._views = _splitter(Qt.Orientation.Vertical, self._upper_row, card((self.lower, 1), self._timeline))
+        self._side_card = card(self.side)
+        self.notice = NoticeBar(session)
+        (self._arrange_for_projector if presenting else self._arrange_for_desk)()
+        self._presenting, self._room = presenting, 0.0
+        self._follow_tabs()
+        for tabs in (self.upper, self.lower, self.side):
+            tabs.currentChanged.connect(self._follow_tabs)
+        session.panel_wanted.connect(self.show_panel)
+
+    @Slot(str)
+    def show_panel(self, name: str) -> None:
+        for tabs in (self.upper, self.lower, self.side):
+            tabs.choose(name)
+
+    def present_side_panel(self) -> None:
+        self.side.choose(self._arrangement.presented)
+        self._side_card.setVisible(self._arrangement.presented is not None)
+
+    def _tabs(self, name: str, title: str, presenting: bool, pages: list[Page]) -> Tabs:
+        tabs = Tabs(name, title, pages, None if presenting and name != "side" else self._arrangement.tabs.get(name))
+        tabs.tabBar().setVisible(not presenting)
+        if presenting:
+            tabs.setStyleSheet("QTabWidget::pane { border: none }")
+        return tabs
+
+    def _arrange_for_desk(self) -> None:
+        session, px = self._session, theme().px
+        self.upper.setCornerWidget(holding(row(action_button(self._actions.by_name["fit"]), spacing=2)))
+        toggle, more = more_settings(session)
+        settings = card(column(Controls(session), row(toggle, None), more), margin=10)
+        toggle.setChecked(self._arrangement.more_settings)
+        toggle.toggled.connect(self._note_more_settings)
+        side = holding(column(settings, (self._side_card, 1), spacing=8))
+        side.setMinimumWidth(px(322))
+        body = _splitter(Qt.Orientation.Horizontal, self._views, side)
+        body.setStretchFactor(0, 7)
+        body.setStretchFactor(1, 1)
+        body.setSizes([px(680), px(322)])
+        self.setLayout(column(self.notice, (body, 1), StatusLine(session)))
+        self.setContentsMargins(px(8), px(2), px(8), px(6))
+
+    def _arrange_for_projector(self) -> None:
+        session, px = self._session, theme().px
+        self._timeline.hide()
+        self._side_card.setFixedWidth(px(310))
+        header = row((Readouts(session), 1), ToolBar(session, self._actions, presenting=True))
+        controls = card(Controls(session, side_by_side=True), margin=7)
+        body = row((self._views, 1), self._side_card, spacing=8)
+        self.setLayout(column(header, self.notice, (body, 1), controls, StatusLine(session, with_figures=False)))
+        self.setContentsMargins(px(8), 0, px(8), px(4))
+        self.present_side_panel()
+
+    @Slot(bool)
+    def _note_more_settings(self, shown: bool) -> None:
+        self._arrangement.more_settings = shown
+
+    @Slot()
+    def _follow_tabs(self) -> None:
+        if not self._presenting:
+            self._arrangement.tabs = {tabs.objectName(): tabs.page.name for tabs in (self.upper, self.lower, self.side)}
+        if (room := self.lower.page.room or USUAL_ROOM) != self._room:
+            self._room = room
+            self._views.setSizes([round(10_000 * (1 - room)), round(10_000 * room)])
+
+
+def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:
+    splitter = QSplitter(orientation, childrenCollapsible=False, handleWidth=theme().px(8))
+    for widget in widgets:
+        splitter.addWidget(widget)
+    return splitter
