@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bm_gui.api import Simulation, anneal, exact, save
+    from bm_gui.api import Simulation, anneal, exact, save, train
     from bm_gui.core.breakpoints import Breakpoints
     from bm_gui.core.messages import InputError
     from bm_gui.core.network import Network
@@ -27,6 +27,7 @@ __all__ = [
     "run",
     "save",
     "show",
+    "train",
 ]
 
 _MODULES = {

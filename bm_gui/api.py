@@ -8,11 +8,15 @@ from bm_gui.core import batch
 from bm_gui.core.batch import Result
 from bm_gui.core.course import Course
 from bm_gui.core.enumeration import Exact, Landscape
-from bm_gui.core.messages import Progress, no_progress
+from bm_gui.core.messages import InputError, Progress, no_progress
 from bm_gui.core.settings import Settings
 from bm_gui.core.simulation import Run, finish
 from bm_gui.files import document
 from bm_gui.files.load import load
+from bm_gui.files.patterns import read_patterns
+from bm_gui.learning import trainer
+from bm_gui.learning.options import Training
+from bm_gui.learning.task import pattern_neurons
 from bm_gui.problems.problem import Problem
 
 
@@ -49,6 +53,31 @@ def exact(source: Any, temperature: float, clamp: dict[Any, int] | None = None) 
     """The Boltzmann distribution over the free neurons, of which there may be 24."""
     problem = load(source)
     return Landscape(problem.network, settings_for(problem, clamp=clamp).clamp).at(temperature)
+
+
+def train(
+    source: Any,
+    patterns: Any = None,
+    method: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    *,
+    cutoff: float | None = None,
+    columns: int | None = None,
+    progress: Progress = no_progress,
+    **options: Any,
+) -> trainer.Trained:
+    """Learn a table of patterns, a file of them, or else the source's own. Ctrl-C returns what has been learned so far.
+
+    `cutoff` and `columns` are those of `read_patterns`, and `options` the other fields of `Training`.
+    """
+    problem = load(source)
+    training = Training.from_keywords(method=method, epochs=epochs, seed=seed, **options).over(problem.training)
+    if isinstance(patterns, str | PathLike):
+        patterns = read_patterns(patterns, len(pattern_neurons(problem.network)), cutoff, columns)
+    elif cutoff is not None or columns is not None:
+        raise InputError("A cut-off and a number of columns apply only to patterns in a file.")
+    return trainer.train(problem.network, problem.patterns if patterns is None else patterns, training, progress)
 
 
 def save(source: Any, path: str | PathLike[str]) -> None:

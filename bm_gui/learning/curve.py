@@ -54,7 +54,7 @@ class Curve:
         self._probes = None
         if always_exact or divergence.work <= QUICK_WORK:
             self.history = History(Message("Divergence G (exact)"), exact=True)
-        elif divergence.clamped.terms * 2 * PROBES <= 4 * QUICK_WORK:
+        elif divergence.clamped.terms * 2 * PROBES <= 8 * QUICK_WORK:
             self.history = History(Message("Negative log pseudo-likelihood (estimate)"), exact=False)
             # The same probes in every epoch and for every seed, so that curves are smooth and can be compared.
             random, self._learned = np.random.default_rng(0), np.setdiff1d(task.seen, task.inputs)

@@ -25,7 +25,9 @@ def complete(divergence: Divergence, training: Training) -> Training:
     count = len(task.patterns)
     batch = training.batch or (count if method == "exact" else min(count, LANES))
     batches = math.ceil(count / batch)
-    epochs = max(10, BATCHES[method] // batches) if training.epochs is None else training.epochs
+    # Learning some neurons from the others takes fewer steps than learning how all of them vary together.
+    planned = BATCHES[method] // (2 if len(task.inputs) and method == "exact" else 1)
+    epochs = max(10, planned // batches) if training.epochs is None else training.epochs
     rate = _rate(task, method, optimiser, epochs * batches)
     suited = Training(
         method=method,

@@ -23,6 +23,8 @@ class Protocol(NamedTuple):
 ACKLEY = Protocol("random", ((2, 2), (1.5, 2), (1.2, 2), (1, 4)), 10)
 SAMPLED = Protocol("sweep", ((4, 2), (3, 2), (2, 4), (1.5, 4), (1.2, 4), (1, 8)), 10)
 SETTLED = Protocol("sweep", ((4, 10), (3, 10), (2, 20), (1.6, 30), (1.3, 40), (1.15, 40), (1, 50)), 1)
+# With nothing clamped, a trained network has deep valleys between its patterns and needs far longer.
+DREAMING = Protocol("sweep", ((6, 50), (4, 100), (3, 200), (2.4, 200), (2, 200), (1.6, 150), (1.3, 100), (1, 50)), 1)
 
 
 def sample(

@@ -1,6 +1,6 @@
 """Exact sums over the free neurons, for many settings of the clamped ones at once.
 
-`Landscape` lists every state for one setting, which is too slow to repeat for each pattern in each epoch. Here only some
+`Landscape` lists every state for one setting, too slow to repeat for each pattern in each epoch. Here only some
 neurons are listed. Given those, the others fall into unlinked blocks that are summed one by one: a restricted machine
 of 16 + 8 neurons takes 2^8 terms instead of 2^24.
 """
@@ -19,6 +19,7 @@ from bm_gui.learning.task import Phase, distinct, link_matrix
 
 MAX_NEURONS = 2048  # the weights are held as a dense matrix
 MAX_TERMS = 2**MAX_FREE * 1.1
+NEURON_TERMS = 4  # a neuron's net input and sigmoid cost about this many terms
 TERMS_AT_ONCE = 2**20
 
 
@@ -90,7 +91,7 @@ class Summation:
             if sizes.max(initial=0) > MAX_FREE:
                 continue
             large = sizes[sizes > 1]
-            terms = 2.0**count * (self.network.size + (2.0**large).sum()) + (large * 2.0**large).sum()
+            terms = 2.0**count * (NEURON_TERMS * self.network.size + (2.0**large).sum()) + (large * 2.0**large).sum()
             if terms < self.terms:
                 self.terms, self._listed = terms, free[order[:count]]
                 self._singles = free[rest[sizes[labels] == 1]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bm_gui.core.messages import Cancelled, Progress, no_progress
-from bm_gui.core.network import Floats, Network
+from bm_gui.core.network import Floats, Network, State
 from bm_gui.learning import methods
 from bm_gui.learning.curve import Curve, Divergence, History
 from bm_gui.learning.defaults import complete, start_parameters
@@ -40,6 +40,7 @@ class Trained:
     temperature: float
     """At which the network shows what it has learned."""
     history: History = field(repr=False)
+    patterns: State = field(repr=False)
     training: Training
     """Every option as it was used, the seed included."""
     interrupted: bool
@@ -114,7 +115,8 @@ class Trainer:
         return self._end_epoch(*phases) if self._done == self._batches else None
 
     def result(self) -> Trained:
-        return Trained(self.network, self.temperature, self.history.copy(), self.training, not self.finished)
+        history, patterns = self.history.copy(), self._task.patterns
+        return Trained(self.network, self.temperature, history, patterns, self.training, not self.finished)
 
     def _rate(self) -> float:
         rate: float = self.training.given()["learning_rate"]

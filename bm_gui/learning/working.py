@@ -11,9 +11,9 @@ from bm_gui.core.enumeration import Landscape
 from bm_gui.core.messages import Message, Progress, no_progress
 from bm_gui.core.network import Floats, Network, State
 from bm_gui.core.settings import Settings
-from bm_gui.core.suggest import checked_clamp
+from bm_gui.core.suggest import checked_clamp, suggest_temperatures
 from bm_gui.learning.curve import Divergence
-from bm_gui.learning.sampling import SETTLED, sample
+from bm_gui.learning.sampling import DREAMING, SETTLED, sample
 from bm_gui.learning.summation import MAX_TERMS
 from bm_gui.learning.task import Task, pattern_neurons, with_role
 
@@ -38,10 +38,10 @@ def working_settings(network: Network, temperature: float, clamp: Mapping[int, i
         rule="gibbs",
         order="random",
         cooling="geometric",
-        t0=5 * temperature,
+        t0=float(f"{max(5 * temperature, suggest_temperatures(network)[0]):.2g}"),
         t_final=temperature / 4,
         rate=0.9,
-        updates_per_temperature=10 * (network.size - len(held)),
+        updates_per_temperature=20 * (network.size - len(held)),
         clamp=held,
     )
 
@@ -96,5 +96,5 @@ def codes(network: Network, patterns: ArrayLike) -> State:
 def dreams(network: Network, temperature: float, count: int = 16, seed: int = 0) -> State:
     """Patterns that the network makes with nothing clamped, each from a run of its own."""
     states, nothing = np.zeros((count, network.size), np.uint8), np.empty(0, np.intp)
-    phase = sample(network, temperature, states, nothing, np.random.default_rng(seed), SETTLED)
+    phase = sample(network, temperature, states, nothing, np.random.default_rng(seed), DREAMING)
     return phase.states[:, pattern_neurons(network)]
