@@ -150,7 +150,7 @@ def _workbook_cells(source: Source) -> Iterator[list[str]]:
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(source.content))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is None:
                 continue
             _check_cells(sheet.height * sheet.width)

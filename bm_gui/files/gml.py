@@ -34,16 +34,17 @@ def graph_problem(format: str, parse: Callable[[], Any]) -> MaxCut:
     names = next((names for names in (labels, list(map(str, graph))) if len(set(names)) == len(graph)), None)
     edges = graph.edges(data=True)
     default = graph.graph.get("edge_default")
+    defaults = default if isinstance(default, dict) else {}
     entries = Entries(
         np.array([index[first] for first, _, _ in edges], np.int32),
         np.array([index[second] for _, second, _ in edges], np.int32),
-        np.array([_weight(*edge, default if isinstance(default, dict) else {}) for edge in edges], np.float64),
+        np.array([_weight(first, second, defaults | given) for first, second, given in edges], np.float64),
     )
     return max_cut(format, len(graph), entries, names)
 
 
-def _weight(first: object, second: object, attributes: dict[str, object], default: dict[str, object]) -> float:
-    given = {str(key).lower(): value for key, value in (default | attributes).items()}
+def _weight(first: object, second: object, attributes: dict[str, object]) -> float:
+    given = {str(key).lower(): value for key, value in attributes.items()}
     value = next((given[key] for key in WEIGHT_KEYS if key in given), 1)
     weight = as_number(str(value))
     if weight is None or not abs(weight) <= MAX_MAGNITUDE:

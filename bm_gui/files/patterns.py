@@ -92,7 +92,7 @@ def _patterns(rows: list[Row], width: int | None, cutoff: float | None, columns:
 
 
 def _body(rows: list[Row]) -> tuple[list[Row], int]:
-    """The rows without title, header and notes, and the first column after any margin and row labels."""
+    """The rows without title, header, notes or a last column of words, and the first column after any row labels."""
     numeric = [place for place, row in enumerate(rows) if row.has_numbers]
     if not numeric:
         raise InputError("The table has no patterns.")
@@ -103,6 +103,10 @@ def _body(rows: list[Row]) -> tuple[list[Row], int]:
     if top.size > 2 and counts_up(top) and first < last:
         first += 1
     body = rows[first : last + 1]
+    right = int(body[0].filled[-1])
+    if len(body) > 1 and all(row.has_numbers and right in row.texts and row.filled[-1] == right for row in body):
+        for row in body:
+            del row.texts[right]
     left = int(min(row.filled[0] for row in body))
     numbers = np.array([row.value(left) for row in body])
     unheaded = first > 0 and rows[first - 1].filled[0] > left

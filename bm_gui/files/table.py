@@ -119,10 +119,15 @@ def _repeats_the_side(row: Row, below: list[Row]) -> bool:
     if sorted(row.label(column) for column in columns) != sorted(lower.label(side) for lower in named):
         return False
     # The first row of a symmetric matrix repeats its first column too.
-    if row.texts or any(lower.label(column) for lower, column in zip(named, columns, strict=True)):
+    numbers = row.values[columns]
+    diagonal = any(lower.label(column) for lower, column in zip(named, columns, strict=True))
+    if np.isnan(numbers).any() or (diagonal and counts_up(numbers)):
         return True
-    if counts_up(row.values[columns]):
-        raise InputError("Row {row} could be names or weights. Write 0 on the diagonal.", row=row.number)
+    if counts_up(numbers) or (diagonal and all(number > 0 and number.is_integer() for number in numbers)):
+        raise InputError(
+            "Row {row} could be names or weights. Write 0 all along the diagonal, and start any names with a letter.",
+            row=row.number,
+        )
     return False
 
 
@@ -176,11 +181,11 @@ def _unheaded(body: list[Row], threshold_column: int | None, top: int) -> Layout
         return compact
     # With an empty diagonal, a neuron's row or column may be wholly empty, and only their places tell.
     first = body[0].number
-    for row, column in ((top, 0), (first, left), (first, left - 1), (first - 1, left)):
+    for start, column in ((top, 0), (first, left), (first, left - 1), (first - 1, left)):
         # A square that stands clear of the corner by itself has a margin, not empty neurons.
-        if row >= top and column >= 0 and not (row < first and column < left):
-            columns = column + np.arange(max(right - column, body[-1].number - row) + 1)
-            if rows := _in_place(body, row, columns):
+        if start >= top and column >= 0 and not (start < first and column < left):
+            columns = column + np.arange(max(right - column, body[-1].number - start) + 1)
+            if rows := _in_place(body, start, columns):
                 return Layout(rows, columns)
     if compact is None:
         raise _not_square(body, len(used))

@@ -9,7 +9,7 @@ from pathlib import Path
 from bm_gui.core.messages import InputError, Progress, no_progress
 from bm_gui.core.network import MAX_MAGNITUDE
 
-# Left to choose among all encodings, charset-normalizer takes small GBK tables for Big5.
+# In order of preference: a table has too little text for charset-normalizer to rank encodings by language.
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 MAX_BYTES = 2**30  # room for the most links, at 50 bytes each
 CHUNK = 2**16
@@ -32,7 +32,8 @@ class Source:
         from charset_normalizer import from_bytes
 
         # Rows of numbers look like noise to its test for mess, which the threshold turns off.
-        match = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100).best()
+        matches = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
+        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
         if match is None:
             raise InputError("This is not a text file.")
         return str(match).lstrip("\ufeff")
@@ -78,6 +79,8 @@ def words_by_line(source: Source) -> Iterator[tuple[int, list[str]]]:
 def as_number(word: str, decimal_comma: bool | None = None) -> float | None:
     """The number that the word spells, or None. Unless `decimal_comma` says which, 1,234 is too ambiguous to be one."""
     word = word.translate(MINUS_SIGNS)
+    if word.startswith("(") and word.endswith(")"):  # how Excel's number formats show a negative
+        word = "-" + word[1:-1]
     if "," in word:
         if not decimal_comma and GROUPED.fullmatch(word.partition(".")[0]):
             if decimal_comma is None and "." not in word and word.count(",") == 1:

@@ -72,7 +72,7 @@ class Ising(Problem):
         """What Onsager's value is for: the magnetisation, with every other spin reversed in an antiferromagnet."""
         if not self.recipe.antiferromagnetic:
             return self.magnetisation(state)
-        odd = np.arange(self.recipe.size, dtype=np.uint8) & 1
+        odd = np.arange(self.recipe.size) % 2 == 1
         return self.magnetisation(state ^ (odd[:, np.newaxis] ^ odd).ravel())
 
     def onsager(self, temperature: float) -> float | None:

@@ -73,7 +73,8 @@ class Problem:
     def plain(self, network: Network, **changes: Any) -> Problem:
         """What is left after editing the network: its states no longer mean anything but their energy."""
         kept = {part.name: getattr(self, part.name) for part in fields(Problem)}
-        return Problem(**kept | {"network": network, "recipe": None, "reading": None, "recording": None} | changes)
+        kept.update(network=network, recipe=None, reading=None, recording=None)
+        return Problem(**kept | changes)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.title!r}: {self.network.size:,} neurons>"

@@ -25,7 +25,8 @@ class Parameter:
     most: float = 1
 
     def checked(self, value: Any) -> Any:
-        if isinstance(value, Real | np.bool_) and self.least <= value <= self.most and self.kind(value) == value:
+        numeric = isinstance(value, Real | np.bool_)
+        if numeric and self.least <= value <= self.most and self.kind(value) == value:
             return self.kind(value)
         facts = {"label": self.label, "least": self.least, "most": self.most, "value": value}
         if self.kind is float:

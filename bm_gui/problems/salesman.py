@@ -165,11 +165,19 @@ def _reduced(distances: Floats) -> tuple[Floats, float, float]:
     legs = distances[tour, np.roll(tour, -1)]
     shares += (math.fsum(legs) - 2 * math.fsum(shares)) / (2 * cities)
     longest = float((legs - shares[tour] - shares[np.roll(tour, -1)]).max())
-    unit = max(1.5 * longest, 0.7 * math.fsum(abs(legs)) / cities) or 1.0
+    saving = _saving_of_a_gap(distances - (shares[:, np.newaxis] + shares), tour)
+    unit = max(1.5 * longest, 0.7 * saving, 0.7 * math.fsum(abs(legs)) / cities) or 1.0
     # Multiples of a power of two keep whole distances exact.
     grain = math.ldexp(1.0, math.frexp(max(unit, 1e-300))[1] - 6)
     shares = np.rint(shares / grain) * grain
     return distances - (shares[:, np.newaxis] + shares), 2 * math.fsum(shares), math.ceil(unit / grain) * grain
+
+
+def _saving_of_a_gap(reduced: Floats, tour: Indices) -> float:
+    """An empty stop costs two penalties, but spares the way home. Here it is a city at distance 0 from all."""
+    with_gap, cities = np.pad(reduced, (0, 1)), len(tour)
+    paths = [_untangled(with_gap, np.insert(tour, cities * part // 16, cities)) for part in range(16)]
+    return -min(math.fsum(with_gap[path, np.roll(path, -1)]) for path in paths)
 
 
 def _random_cities(cities: int, seed: int) -> tuple[Floats, Floats]:
