@@ -1,0 +1,1 @@
+"""Editing the network, and keeping the work."""
