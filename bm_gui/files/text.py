@@ -14,7 +14,8 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 MAX_BYTES = 2**30  # room for the most links, at 50 bytes each
 CHUNK = 2**16
 LINE_END = re.compile(r"\r*\n|\r")
-MINUS_SIGNS = str.maketrans("−–－﹣．", "----.")
+# Typographic signs become plain, and the no-break spaces that group thousands go.
+PLAIN = str.maketrans("−–－﹣．", "----.", "\xa0\u202f")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+")
 
 
@@ -78,7 +79,7 @@ def words_by_line(source: Source) -> Iterator[tuple[int, list[str]]]:
 
 def as_number(word: str, decimal_comma: bool | None = None) -> float | None:
     """The number that the word spells, or None. Unless `decimal_comma` says which, 1,234 is too ambiguous to be one."""
-    word = word.translate(MINUS_SIGNS)
+    word = word.translate(PLAIN)
     if word.startswith("(") and word.endswith(")"):  # how Excel's number formats show a negative
         word = "-" + word[1:-1]
     if "," in word:

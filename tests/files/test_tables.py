@@ -60,6 +60,11 @@ def test_thresholds(text):
     assert (network.weights.toarray().tolist(), network.thresholds.tolist()) == (WEIGHTS, [-0.1, 0, 0])
 
 
+@pytest.mark.parametrize("weight", ["1\xa0250,5", "1.250,5", "1,250.5", "1250,5"])
+def test_thousands(weight):
+    assert weights_from_text(f"0;{weight}\n{weight};0").network.weights[0, 1] == 1250.5
+
+
 def workbook(rows):
     book, content = openpyxl.Workbook(), BytesIO()
     sheet = book.create_sheet()
