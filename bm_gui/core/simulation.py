@@ -176,8 +176,9 @@ class Run:
             del self.interventions[self._applied :], self.courses[self._applied + 1 :]
             self._history.cut(step)
             self.horizon, self._best_step_reached = step, 0
-            self._restore(self._history.at_or_before(min(self.trace.cut(step) - 1, step - REMEMBERED)))
-            finish(self.advancing(step))
+            if (unrecorded := self.trace.cut(step)) is not None:
+                self._restore(self._history.at_or_before(min(unrecorded - 1, step - REMEMBERED)))
+                finish(self.advancing(step))
         self.hit = None
         self.interventions.append(intervention)
         self.courses.append(course)

@@ -27,9 +27,21 @@ def suggest_temperatures(network: Network) -> tuple[float, float]:
 
 
 def optimiser_settings(network: Network) -> Settings:
-    """What solves an imported optimisation problem best: about 10,000 Metropolis sweeps in order."""
+    """What solves an imported optimisation problem best: about 10,000 sweeps in order.
+
+    Metropolis is the faster rule, but it takes every flip that costs nothing. In a small part of a network, or along a
+    chain, it can so go round in a circle for ever.
+    """
+    from scipy.sparse.csgraph import connected_components
+
+    parts = np.bincount(connected_components(network.weights, connection="strong")[1])
+    may_circle = (
+        ((parts > 3) & (parts < 64)).any() or np.median(np.diff(network.weights.indptr)) <= 2 or network.size < 4
+    )
     stay = _stay(network, network.size, sweeps=50, temperatures=200)
-    return Settings(rule="metropolis", order="sweep", rate=0.99, updates_per_temperature=stay)
+    return Settings(
+        rule="gibbs" if may_circle else "metropolis", order="sweep", rate=0.99, updates_per_temperature=stay
+    )
 
 
 def complete(network: Network, settings: Settings) -> Settings:

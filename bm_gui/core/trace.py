@@ -13,6 +13,7 @@ from bm_gui.core.network import Floats
 from bm_gui.core.recording import SavedTrace
 
 BUCKETS = 4096
+WIDEST_REPLAYED = 2**18
 
 
 class Envelope(NamedTuple):
@@ -60,13 +61,15 @@ class Trace:
             if (bucket := step // width) < BUCKETS:
                 low[bucket], high[bucket] = min(low[bucket], energy), max(high[bucket], energy)
 
-    def cut(self, step: int) -> int:
-        """Forget what follows `step`. Return the step from which it must be recorded again."""
+    def cut(self, step: int) -> int | None:
+        """Forget what follows `step`. Return the step from which it must be recorded again, if any."""
         while len(self._levels) > 1 and step < self._levels[-2].width * BUCKETS:
             self._levels.pop()
         width, low, high = self._levels[-1]
-        low[step // width :], high[step // width :] = np.inf, -np.inf
-        return step - step % width
+        # A very wide bucket keeps its extremes: replaying it would be slow, for a fraction of a pixel.
+        keep = width > WIDEST_REPLAYED
+        low[step // width + keep :], high[step // width + keep :] = np.inf, -np.inf
+        return None if keep else step - step % width
 
     def envelope(self, horizon: int) -> Envelope:
         width, low, high = self._levels[-1]

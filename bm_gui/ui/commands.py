@@ -52,7 +52,8 @@ class Actions(QObject):
             else:
                 result.addAction(self.action(entry))
         if fill := menu.fill:
-            result.aboutToShow.connect(lambda: (result.clear(), fill(result)))
+            result.aboutToShow.connect(result.clear)
+            result.aboutToShow.connect(lambda: fill(result))
         return result
 
     def action(self, command: Command) -> QAction:

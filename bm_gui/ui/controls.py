@@ -191,7 +191,9 @@ class MoreSettings(SettingsPanel):
 
 def more_settings(session: Session) -> tuple[QToolButton, MoreSettings]:
     """The folded settings, and the button that unfolds them."""
-    panel, toggle = MoreSettings(session), QToolButton(checkable=True, text=tr("More settings"))
+    panel, toggle = MoreSettings(session), QToolButton()
+    toggle.setCheckable(True)
+    toggle.setText(tr("More settings"))
     described(toggle, "more_settings", toggle.text(), tr("The rule, the schedule, when to stop, and the seed"))
     toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toggle.setIconSize(icon_size())

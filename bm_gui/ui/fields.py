@@ -37,7 +37,8 @@ class NumberField(QDoubleSpinBox):
     def __init__(self, digits: int = 6, largest_text: str = "") -> None:
         """`largest_text` stands for infinity."""
         self._digits, self._largest_text = digits, largest_text
-        super().__init__(decimals=320, keyboardTracking=False, minimum=-sys.float_info.max, maximum=sys.float_info.max)
+        super().__init__(decimals=320, minimum=-sys.float_info.max, maximum=sys.float_info.max)
+        self.setKeyboardTracking(False)
         self.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -58,7 +59,7 @@ class NumberField(QDoubleSpinBox):
             return self.value()
         return self.maximum() if self._means_infinity(text) else float(parse_number(text))
 
-    def validate(self, text: str, position: int) -> object:
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
         try:
             self.valueFromText(text)
         except InputError:
@@ -126,7 +127,10 @@ class CurvedSlider(QSlider):
     """A slider whose position, from 0 to 1, stands for a value on any rising scale. It types into a field."""
 
     def __init__(self, field: NumberField, value_at: Callable[[float], float]) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=NOTCHES, singleStep=20, pageStep=100)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(NOTCHES)
+        self.setSingleStep(NOTCHES // 50)
+        self.setPageStep(NOTCHES // 10)
         self._field, self._value_at = field, value_at
         self.valueChanged.connect(self._type)
 

@@ -48,18 +48,19 @@ class Legend(QWidget):
         self.updateGeometry()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        px = theme().px
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for index, entries in enumerate(self._rows()):
-                x, y = (self.width() - sum(map(self._width, entries)) + px(12)) / 2, (index + 0.5) * px(20)
-                for mark, text in entries:
-                    if mark:
-                        mark(painter, QRectF(x, y - px(6), px(20), 2 * px(6)))
-                    draw_text(
-                        painter, QPointF(x + px(24) * bool(mark), y), text, theme().muted, theme().font(0.9), LEFT
-                    )
-                    x += self._width((mark, text))
+            self.draw(painter)
+
+    def draw(self, painter: QPainter) -> None:
+        t, px = theme(), theme().px
+        for index, entries in enumerate(self._rows()):
+            x, y = (self.width() - sum(map(self._width, entries)) + px(12)) / 2, (index + 0.5) * px(20)
+            for mark, text in entries:
+                if mark:
+                    mark(painter, QRectF(x, y - px(6), px(20), 2 * px(6)))
+                draw_text(painter, QPointF(x + px(24) * bool(mark), y), text, t.muted, t.font(0.9), LEFT)
+                x += self._width((mark, text))
 
     def _width(self, entry: Entry) -> float:
         return QFontMetricsF(theme().font(0.9)).horizontalAdvance(entry[1]) + theme().px(36 if entry[0] else 12)

@@ -68,6 +68,9 @@ class Panel(QWidget):
 class Canvas(Panel):
     """A panel that paints itself in `draw`, on the screen or into an exported figure."""
 
+    exporting = False
+    """Set for a figure, which must be drawn in vectors and not from cached pixmaps."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)

@@ -138,7 +138,7 @@ class Session(QObject):
     @Slot(object)
     def report(self, message: Message | None) -> None:
         """Show a message, or an InputError, above the views. None clears it."""
-        self.notice = message and Notice(message, isinstance(message, InputError))
+        self.notice = Notice(message, isinstance(message, InputError)) if message else None
         self.notice_changed.emit()
 
     # The run
@@ -153,7 +153,7 @@ class Session(QObject):
     def update(self) -> Update | None:
         """The update being explained. Until `phase` reaches RESULT, `frame` still shows the step before it."""
         frame = self._withheld or self.frame
-        return frame and frame.last_update
+        return frame.last_update if frame else None
 
     def send(self, method: Callable[..., object], *arguments: Any) -> None:
         """Have the worker call one of its methods."""

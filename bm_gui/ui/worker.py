@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QObject, Signal, Slot
 
 from bm_gui.core.breakpoints import Breakpoints
+from bm_gui.core.messages import InputError
 from bm_gui.core.settings import MAX_STEPS, Settings
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.frame import Frame
@@ -68,21 +69,21 @@ class Worker(QObject):
     def serve(self) -> None:
         while self._serving:
             self._collect()
-            hurried = self._journey is not None and time.monotonic() < self._journey_started + PATIENCE
             try:
-                if self._commands and not (hurried and not self._superseded()):
+                if self._commands and (not self._hurried() or self._superseded()):
                     self._carry_out()
                 elif self._journey is not None:
                     self._travel()
                 elif self._running:
                     self._keep_pace()
-                hurried = self._journey is not None and time.monotonic() < self._journey_started + PATIENCE
-                if self._wanted and self._stale and self._ready and not hurried:
+                if self._wanted and self._stale and self._ready and not self._hurried():
                     self._wanted = self._stale = False
                     self.published.emit(self._frame())
             except Exception as error:
-                self.pause()
+                # A refused command leaves the run going. Any other failure ends what was under way.
+                self._journey, self._running = None, self._running and isinstance(error, InputError)
                 self.failed.emit(error)
+                self._inbox.put(None)
 
     # Commands
 
@@ -185,6 +186,9 @@ class Worker(QObject):
                 command = self._inbox.get_nowait()
         except Empty:
             pass
+
+    def _hurried(self) -> bool:
+        return self._journey is not None and time.monotonic() < self._journey_started + PATIENCE
 
     def _superseded(self) -> bool:
         """Whether the next command makes it pointless to finish the journey, as when the timeline is dragged."""

@@ -15,6 +15,7 @@ from bm_gui.ui.debugger.timeline import TimelineBar
 from bm_gui.ui.i18n import tr
 from bm_gui.ui.menus import ToolBar
 from bm_gui.ui.network.view import NetworkPanel
+from bm_gui.ui.pictures.card import PictureCard, PicturePanel
 from bm_gui.ui.run_plot import RunPlot
 from bm_gui.ui.session import Session
 from bm_gui.ui.status import NoticeBar, Readouts, StatusLine
@@ -40,38 +41,49 @@ class Workspace(QWidget):
         super().__init__()
         self._session, self._actions, self._arrangement = session, actions, arrangement
         action = actions.by_name
-        self.upper = self._tabs("upper", tr("Views of the network"), presenting, [
+        self.network_tabs = self._tabs("upper", tr("Views of the network"), presenting, [
             Page("network", tr("Network"), lambda: NetworkPanel(session)),
             Page("neurons", tr("Neurons"), lambda: NeuronTable(session)),
         ])  # fmt: skip
-        self.lower = self._tabs("lower", tr("Views of the run"), presenting, [
+        self.run_tabs = self._tabs("lower", tr("Views of the run"), presenting, [
             Page("plot", tr("Energy and temperature"), lambda: RunPlot(session)),
             Page("steps", tr("Steps"), lambda: StepsTable(session)),
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
         ])  # fmt: skip
-        self.side = self._tabs("side", tr("Side panels"), presenting, [
+        self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [
             Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),
             Page("breakpoints", tr("Breakpoints"), lambda: BreakpointPanel(session)),
         ])  # fmt: skip
         self._timeline = TimelineBar(session, action)
-        self._upper_row = _splitter(Qt.Orientation.Horizontal, card(self.upper))
-        self._views = _splitter(Qt.Orientation.Vertical, self._upper_row, card((self.lower, 1), self._timeline))
-        self._side_card = card(self.side)
+        self._picture = PictureCard(session, with_form=not presenting)
+        self._upper_row = _splitter(Qt.Orientation.Horizontal, card(self.network_tabs), self._picture)
+        self._upper_row.setSizes([10_000, 10_000])
+        self._picture.follow()
+        self.views = _splitter(Qt.Orientation.Vertical, self._upper_row, card((self.run_tabs, 1), self._timeline))
+        self._side_card = card(self.side_tabs)
         self.notice = NoticeBar(session)
         (self._arrange_for_projector if presenting else self._arrange_for_desk)()
         self._presenting, self._room = presenting, 0.0
         self._follow_tabs()
-        for tabs in (self.upper, self.lower, self.side):
+        for tabs in (self.network_tabs, self.run_tabs, self.side_tabs):
             tabs.currentChanged.connect(self._follow_tabs)
         session.panel_wanted.connect(self.show_panel)
 
     @Slot(str)
     def show_panel(self, name: str) -> None:
-        for tabs in (self.upper, self.lower, self.side):
+        for tabs in (self.network_tabs, self.run_tabs, self.side_tabs):
             tabs.choose(name)
 
+    def figures(self) -> dict[str, tuple[QWidget, Page]]:
+        """The views on screen by name, each with the page that builds it."""
+        shown = (tabs for tabs in (self.network_tabs, self.run_tabs, self.side_tabs) if tabs.isVisibleTo(self))
+        views = {tabs.page.name: (tabs.panels[tabs.page.name], tabs.page) for tabs in shown}
+        if (picture := self._picture.panel) is not None:
+            views["picture"] = picture, Page("picture", tr("Picture"), lambda: PicturePanel(self._session))
+        return views
+
     def present_side_panel(self) -> None:
-        self.side.choose(self._arrangement.presented)
+        self.side_tabs.choose(self._arrangement.presented)
         self._side_card.setVisible(self._arrangement.presented is not None)
 
     def _tabs(self, name: str, title: str, presenting: bool, pages: list[Page]) -> Tabs:
@@ -83,14 +95,14 @@ class Workspace(QWidget):
 
     def _arrange_for_desk(self) -> None:
         session, px = self._session, theme().px
-        self.upper.setCornerWidget(holding(row(action_button(self._actions.by_name["fit"]), spacing=2)))
+        self.network_tabs.setCornerWidget(holding(row(action_button(self._actions.by_name["fit"]), spacing=2)))
         toggle, more = more_settings(session)
         settings = card(column(Controls(session), row(toggle, None), more), margin=10)
         toggle.setChecked(self._arrangement.more_settings)
         toggle.toggled.connect(self._note_more_settings)
         side = holding(column(settings, (self._side_card, 1), spacing=8))
         side.setMinimumWidth(px(322))
-        body = _splitter(Qt.Orientation.Horizontal, self._views, side)
+        body = _splitter(Qt.Orientation.Horizontal, self.views, side)
         body.setStretchFactor(0, 7)
         body.setStretchFactor(1, 1)
         body.setSizes([px(680), px(322)])
@@ -103,7 +115,7 @@ class Workspace(QWidget):
         self._side_card.setFixedWidth(px(310))
         header = row((Readouts(session), 1), ToolBar(session, self._actions, presenting=True))
         controls = card(Controls(session, side_by_side=True), margin=7)
-        body = row((self._views, 1), self._side_card, spacing=8)
+        body = row((self.views, 1), self._side_card, spacing=8)
         self.setLayout(column(header, self.notice, (body, 1), controls, StatusLine(session, with_figures=False)))
         self.setContentsMargins(px(8), 0, px(8), px(4))
         self.present_side_panel()
@@ -115,10 +127,12 @@ class Workspace(QWidget):
     @Slot()
     def _follow_tabs(self) -> None:
         if not self._presenting:
-            self._arrangement.tabs = {tabs.objectName(): tabs.page.name for tabs in (self.upper, self.lower, self.side)}
-        if (room := self.lower.page.room or USUAL_ROOM) != self._room:
+            self._arrangement.tabs = {
+                tabs.objectName(): tabs.page.name for tabs in (self.network_tabs, self.run_tabs, self.side_tabs)
+            }
+        if (room := self.run_tabs.page.room or USUAL_ROOM) != self._room:
             self._room = room
-            self._views.setSizes([round(10_000 * (1 - room)), round(10_000 * room)])
+            self.views.setSizes([round(10_000 * (1 - room)), round(10_000 * room)])
 
 
 def _splitter(orientation: Qt.Orientation, *widgets: QWidget) -> QSplitter:

@@ -12,7 +12,7 @@ from scipy import sparse
 import bm_gui as bm
 from bm_gui.core.cooling import DEFAULT_SWEEPS
 from bm_gui.core.messages import Cancelled
-from bm_gui.core.suggest import suggest_temperatures
+from bm_gui.core.suggest import optimiser_settings, suggest_temperatures
 from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES, TRAP, from_spins, random_network
 
 
@@ -152,6 +152,14 @@ def test_suggested_temperatures_scale_and_ignore_outliers():
 )
 def test_small_inputs_with_default_settings(network, ground):
     assert bm.anneal(network, seed=0).best_energy == pytest.approx(ground)
+
+
+@pytest.mark.parametrize(("rings", "length"), [(1, 4), (1, 6), (50, 4), (1, 70)])
+def test_default_optimiser_settings_do_not_circle_on_rings(rings, length):
+    neurons = np.arange(rings * length).reshape(rings, length)
+    network = from_spins(neurons.size, neurons.ravel(), np.roll(neurons, 1, axis=1).ravel(), np.ones(neurons.size))
+    result = bm.anneal(network, runs=64, seed=0, **optimiser_settings(network).given())
+    assert (result.best_energies == -neurons.size).all()
 
 
 def test_seed_zero_is_the_same_in_another_process_and_imports_no_qt():

@@ -33,7 +33,7 @@ class Driver:
     def action(self, name):
         return self.window.findChild(QAction, name)
 
-    def until(self, condition, seconds=60):
+    def until(self, condition, seconds=40):
         deadline = time.monotonic() + seconds
         while not condition():
             assert time.monotonic() < deadline, "the window never got there"

@@ -29,7 +29,7 @@ class ExactModel(QObject):
 
     @property
     def ground_energy(self) -> float | None:
-        return self.landscape and self.landscape.ground_energy
+        return self.landscape.ground_energy if self.landscape else None
 
     def distribution(self, temperature: float, by_state: bool) -> tuple[float, Floats] | None:
         """The latest temperature weighed, with the probability of each state or energy bin. Asks for this one."""
@@ -44,7 +44,7 @@ class ExactModel(QObject):
                 probabilities = landscape.at(temperature).probabilities
                 if by_state:
                     return temperature, probabilities
-                return temperature, np.bincount(landscape.bin_of_code, probabilities, landscape.bins.size)
+                return temperature, np.bincount(landscape.bin_of_code, probabilities, landscape.bins.size).astype(float)
 
             self._weighing.start(weigh, self._weighed)
         return self._distribution

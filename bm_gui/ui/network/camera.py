@@ -24,6 +24,10 @@ class Camera:
         self.shift = screen / 2 - self.scale * np.add(low, high) / 2
         self.moved, self._zoom = False, 1.0
 
+    def follow(self, other: "Camera", factor: float) -> None:
+        """Show what another camera shows, on a screen `factor` times as large."""
+        self.scale, self.shift, self.moved = other.scale * factor, other.shift * factor, True
+
     def to_screen(self, points: ArrayLike) -> Floats:
         return np.multiply(points, self.scale) + self.shift
 

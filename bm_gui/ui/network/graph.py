@@ -3,7 +3,7 @@
 from functools import cached_property
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
+from PySide6.QtCore import QLineF, QPoint, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from bm_gui.core.network import Floats, Indices, Network, State
@@ -147,7 +147,7 @@ class Graph:
                 self._draw_links(painter)
                 for neuron in self._in_view(self.network.size > MOST_DETAILED).tolist():
                     sprite = self._sprite(self.network.roles[neuron], False, self._name(neuron), ratio)
-                    painter.drawPixmap(*self._corners[neuron], sprite)
+                    painter.drawPixmap(QPoint(*self._corners[neuron]), sprite)
             if len(self.links[2]) <= MOST_LABELLED_LINKS and self.network.size <= MOST_DETAILED:
                 self._labels = _blank(self._size, ratio, QColor(Qt.GlobalColor.transparent))
                 with QPainter(self._labels) as painter:

@@ -20,7 +20,7 @@ def outline(role: str, centre: QPointF, radius: float) -> QPainterPath:
     else:
         corners = 5 if role == "input" else 6
         angles = (2 * math.pi * corner / corners for corner in range(corners))
-        path.addPolygon(QPolygonF([centre + 1.1 * radius * QPointF(math.sin(a), -math.cos(a)) for a in angles]))
+        path.addPolygon(QPolygonF([centre + QPointF(math.sin(a), -math.cos(a)) * 1.1 * radius for a in angles]))
         path.closeSubpath()
     return path
 

@@ -1,0 +1,134 @@
+"""The window flat out at 1920×1080: `python -m tests.benchmarks.window [frames|start|soak]`, on a real or virtual X."""
+
+import gc
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
+
+import bm_gui as bm
+from tests.ui.driver import Driver, spin
+
+START = """
+import sys, time
+import bm_gui as bm
+window = bm.show()
+from tests.benchmarks.window import Driver, Stalls, spin
+spin(0)
+shown, stalls = time.time(), Stalls()
+Driver(window).trigger("step")
+print(shown - float(sys.argv[1]), time.time() - float(sys.argv[1]), stalls.longest())
+"""
+
+
+class Paints(QObject):
+    count = 0
+
+    def eventFilter(self, watched, event):
+        self.count += event.type() == QEvent.Type.Paint
+        return False
+
+
+class Stalls:
+    """The longest time for which the event loop did not turn."""
+
+    def __init__(self):
+        self._times = [time.perf_counter()]
+        self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(lambda: self._times.append(time.perf_counter()))
+        self._timer.start()
+
+    def longest(self):
+        self._timer.stop()
+        return float(np.diff([*self._times, time.perf_counter()]).max())
+
+
+def open_window(source=None, **settings):
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, tempfile.mkdtemp())
+    ui = Driver(bm.show(source, language="en", **settings))
+    ui.window.setGeometry(0, 0, 1920, 1080)
+    ui.settle()
+    return ui
+
+
+def cases():
+    data = Path(os.environ["BM_GUI_DATA"]) / "maxcut"
+    yield "opening example", bm.load("traps"), 1.0
+    for name, temperature in (("G14", 0.5), ("G1", 1.5), ("G81", 0.5)):
+        yield name, bm.load(data / f"{name}.txt"), temperature
+    yield "512×512 lattice", bm.load("ising").rebuilt(size=512), 2.3
+
+
+def frames():
+    print(
+        "| Network | Mode | Frames a second | Of headless speed | Pause | CPU when paused |\n|---|---|---|---|---|---|"
+    )
+    for name, problem, temperature in cases():
+        settings = {"cooling": "constant", "t0": temperature, "seed": 1}
+        bm.anneal(problem, max_steps=1000, **settings)
+        started = time.perf_counter()
+        headless = bm.anneal(problem, max_steps=10**8, **settings).steps / (time.perf_counter() - started)
+        ui = open_window(problem, speed=math.inf, **settings)
+        for mode in ("window", "presenting"):
+            if mode == "presenting":
+                ui.trigger("present")
+                ui.window.setGeometry(0, 0, 1920, 1080)
+            paints = Paints()
+            ui["network_view"].installEventFilter(paints)
+            ui.trigger("run")
+            spin(700)
+            first, paints.count, started = ui.frame.step, 0, time.perf_counter()
+            spin(3000)
+            seconds, painted, steps = time.perf_counter() - started, paints.count, ui.frame.step - first
+            started = time.perf_counter()
+            ui.action("run").trigger()
+            ui.until(lambda ui=ui: not ui.frame.running)
+            pause = time.perf_counter() - started
+            spin(500)
+            started = time.process_time()
+            spin(1000)
+            idle = time.process_time() - started
+            print(
+                f"| {name} | {mode} | {painted / seconds:.0f} | {steps / seconds / headless:.0%} | {1000 * pause:.0f} ms | {idle:.1%} |"
+            )
+        ui.dispose()
+
+
+def start():
+    print("| Start | Window shown | First step | Longest stall |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("first ever, compiling", "later"):
+            environment = os.environ | {"NUMBA_CACHE_DIR": cache, "XDG_CONFIG_HOME": cache}
+            output = subprocess.check_output([sys.executable, "-c", START, str(time.time())], env=environment)
+            shown, stepped, stall = map(float, output.split())
+            print(f"| {name} | {shown:.2f} s | {stepped:.1f} s | {1000 * stall:.0f} ms |")
+
+
+def soak(minutes=20):
+    problem = bm.load(Path(os.environ["BM_GUI_DATA"]) / "maxcut" / "G1.txt")
+    ui = open_window(problem, speed=math.inf, cooling="constant", t0=1.5)
+    ui.trigger("run")
+    for minute in range(1, minutes + 1):
+        stalls = Stalls()
+        spin(60_000)
+        stall, frame = stalls.longest(), ui.frame
+        gc.collect()
+        megabytes = psutil.Process().memory_info().rss / 2**20
+        exact = frame.energy == problem.network.energy(frame.state)
+        print(
+            f"{minute} min: step {frame.step:,}, {megabytes:.0f} MB, energy exact: {exact}, stall {stall:.3f} s",
+            flush=True,
+        )
+    ui.dispose()
+
+
+if __name__ == "__main__":
+    for section in sys.argv[1:] or ["frames", "start"]:
+        {"frames": frames, "start": start, "soak": soak}[section]()
