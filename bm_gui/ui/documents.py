@@ -6,15 +6,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog
 
 from bm_gui.core.course import Course
 from bm_gui.core.messages import Message, Progress
-from bm_gui.files.examples import examples
 from bm_gui.files.load import load
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.commands import Command, Menu
-from bm_gui.ui.i18n import tr, translated
+from bm_gui.ui.gallery import show_gallery
+from bm_gui.ui.i18n import tr
 from bm_gui.ui.session import Session
 
 if TYPE_CHECKING:
@@ -41,17 +41,13 @@ def file_menu(window: MainWindow) -> Menu:
         if path := QFileDialog.getOpenFileName(window, tr("Open"))[0]:
             open_source(window.session, Path(path))
 
-    def list_examples() -> None:
-        menu = QMenu(window)
-        for example in examples():
-            menu.addAction(translated(example.title), partial(open_source, window.session, example.name))
-        menu.popup(window.cursor().pos())
-
     return Menu(
         tr("&File"),
         [
             Command("open", tr("Open…"), choose, "Ctrl+O", "folder-open-outline"),
-            Command("examples", tr("Examples"), list_examples, "Ctrl+E", "view-grid-outline"),
+            Command(
+                "examples", tr("Examples"), partial(show_gallery, window, window.session), "Ctrl+E", "view-grid-outline"
+            ),
             None,
             Command("quit", tr("Quit"), window.close, "Ctrl+Q"),
         ],

@@ -1,0 +1,1 @@
+"""Each problem drawn as itself, beside its network."""
