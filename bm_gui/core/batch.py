@@ -2,13 +2,15 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field
+from contextlib import closing
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bm_gui.core.cooling import CONSTANT
 from bm_gui.core.course import Course
 from bm_gui.core.engine import LANES, Engine
 from bm_gui.core.messages import Cancelled, InputError, Progress, no_progress
@@ -19,6 +21,9 @@ MAX_RUNS = 10_000_000
 MAX_RESULT_BYTES = 2**31
 WORTH_LANES = 6  # fewer runs than this are quicker one by one
 RUNS, THREADS = count("independent runs", most=MAX_RUNS), count("threads to use", most=1024)
+
+Job = Generator[int, None, None]
+"""Work that yields every few milliseconds, with the steps that it has taken since, summed over its runs."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +66,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def running_to(engine: Engine, end: int) -> Job:
+    while engine.step < end and engine.running:
+        before = engine.step
+        engine.slice_towards(end)
+        yield (engine.step - before) * engine.runs
+
+
+def hold(engine: Engine, temperature: float) -> None:
+    """Go on at a constant temperature."""
+    course = engine.course
+    engine.follow(replace(course, schedule=course.schedule.replace(kind=CONSTANT, t0=float(temperature))))
+
+
 def outcome(engine: Engine, first_run: int) -> Group:
     course, frozen_steps = engine.course, engine.lanes.frozen_steps[: engine.runs]
     if engine.step < course.unattended_end:
@@ -85,8 +103,13 @@ def anneal(
     threads: int | None = None,
     progress: Progress = no_progress,
     starts: State | None = None,
+    first_run: int = 0,
+    temperatures: Sequence[float] | None = None,
 ) -> Result:
-    """Run to the end. Ctrl-C, or `Cancelled` from `progress`, returns what the runs that had started have found."""
+    """Run to the end. Ctrl-C, or `Cancelled` from `progress`, returns what the runs that had started have found.
+
+    `temperatures`, one for each stay, take the place of the schedule's.
+    """
     runs = RUNS.checked("runs", runs)
     threads = cores() if threads is None else THREADS.checked("threads", threads)
     if runs * course.network.size > MAX_RESULT_BYTES:
@@ -95,25 +118,27 @@ def anneal(
             runs=runs,
             most=MAX_RESULT_BYTES // course.network.size,
         )
-    end = course.unattended_end
+    end, stay = course.unattended_end, course.schedule.stay
+    groups = list(groups_of(runs))
     finished: list[Group] = []
-    stop = threading.Event()
-    done = dict.fromkeys(groups_of(runs), 0)
 
-    def work(group: range) -> None:
-        if stop.is_set() and group.start:
-            return
-        engine = Engine(course, group.start, len(group), None if starts is None else starts[group.start : group.stop])
-        while engine.step < end and engine.running and not stop.is_set():
-            engine.slice_towards(end)
-            done[group] = engine.step * len(group)
-        finished.append(outcome(engine, group.start))
+    def job(group: range) -> Job:
+        rows = None if starts is None else starts[group.start : group.stop]
+        engine = Engine(course, first_run + group.start, len(group), rows)
+        try:
+            if temperatures is None:
+                yield from running_to(engine, end)
+            for stage, temperature in enumerate(() if temperatures is None else temperatures, 1):
+                hold(engine, temperature)
+                yield from running_to(engine, min(stage * stay, end))
+        finally:
+            finished.append(outcome(engine, first_run + group.start))
 
-    _in_threads(work, list(done), threads, stop, lambda: progress(sum(done.values()) / max(1, end * runs)))
+    in_threads(map(job, groups), end * runs, min(threads, len(groups)), progress)
     finished.sort(key=lambda group: group.first_run)
     best = min(finished, key=lambda group: group.best_energies.min())
     lane = int(best.best_energies.argmin())
-    cut_short = len(finished) < len(done) or any("interrupted" in group.reasons for group in finished)
+    cut_short = len(finished) < len(groups) or any("interrupted" in group.reasons for group in finished)
     return Result(
         best_energy=float(best.best_energies[lane]),
         best_state=best.best_state,
@@ -127,25 +152,34 @@ def anneal(
     )
 
 
-def _in_threads(
-    work: Callable[[range], None], groups: list[range], threads: int, stop: threading.Event, report: Callable[[], None]
-) -> None:
-    """The calling thread only waits, so that Ctrl-C never lands in the middle of an engine's bookkeeping."""
-    remaining, lock = iter(groups), threading.Lock()
+def in_threads(jobs: Iterable[Job], work: int, threads: int, progress: Progress) -> None:
+    """Do the jobs, whose work adds up to `work`. Ctrl-C, or `Cancelled` from `progress`, closes those under way.
 
-    def take_turns() -> None:
+    The first job always starts. The calling thread only waits, so that Ctrl-C never lands in the middle of an engine's
+    bookkeeping.
+    """
+    remaining, lock, stop = enumerate(jobs), threading.Lock(), threading.Event()
+    done = [0] * threads
+    futures = []
+
+    def take_turns(thread: int) -> None:
         while True:
             with lock:
-                group = next(remaining, None)
-            if group is None:
+                number, job = next(remaining, (0, None))
+            if job is None or (number and stop.is_set()):
                 return
-            work(group)
+            with closing(job):
+                for amount in job:
+                    done[thread] += amount
+                    if stop.is_set():
+                        break
 
     with ThreadPoolExecutor(threads) as pool:
         try:
-            futures = [pool.submit(take_turns) for _ in range(min(threads, len(groups)))]
+            for thread in range(threads):
+                futures.append(pool.submit(take_turns, thread))
             while wait(futures, timeout=0.05).not_done:
-                report()
+                progress(sum(done) / max(1, work))
         except (KeyboardInterrupt, Cancelled):
             pass
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from bm_gui.core.messages import Progress, no_progress
 from bm_gui.core.recent import MOST_UPDATES
 from bm_gui.core.simulation import Run
 
@@ -12,7 +13,7 @@ EVERY_STEP_UP_TO = 1_000_000  # the rows that a spreadsheet holds
 SPACED_ROWS = 20_000
 
 
-def trace_rows(run: Run, end: int) -> Iterator[tuple[object, ...]]:
+def trace_rows(run: Run, end: int, progress: Progress = no_progress) -> Iterator[tuple[object, ...]]:
     """Replay the run up to step `end`. A longer run than a spreadsheet holds gives evenly spaced steps."""
     run.seek(0)
     best = run.best_energy
@@ -20,6 +21,7 @@ def trace_rows(run: Run, end: int) -> Iterator[tuple[object, ...]]:
     spacing = 1 if end <= EVERY_STEP_UP_TO else -(-end // SPACED_ROWS)
     while run.step < end and not run.stop_reason:
         first = run.step
+        progress(first / end)
         if spacing == 1:
             stops = [intervention.step for intervention in run.interventions if intervention.step > first]
             run.advance(min(first + MOST_UPDATES, end, *stops[:1]) - first)

@@ -12,6 +12,7 @@ from bm_gui.files import document
 from bm_gui.files.atomic import FilePath
 from bm_gui.files.examples import example_files
 from bm_gui.files.text import Source, read_file
+from bm_gui.problems.bqm import from_bqm, is_bqm
 from bm_gui.problems.colouring import Colouring
 from bm_gui.problems.max_cut import MaxCut
 from bm_gui.problems.problem import Problem
@@ -55,6 +56,8 @@ def load(
         problem = source
     elif isinstance(source, Network):
         problem = Problem(network=source)
+    elif is_bqm(source):
+        problem = from_bqm(source)
     elif not isinstance(source, str | os.PathLike):
         raise InputError(
             "A source is an example's name, a file's path, a Problem or a Network, not {kind}.",
