@@ -140,9 +140,10 @@ def _relinked(network: Network, weights: Mapping[Pair, float | None]) -> tuple[I
 
 
 def _rebuilt(network: Network, **changes: Any) -> Network:
-    parts = {"thresholds": network.thresholds, "names": network.own_names, "roles": network.roles} | changes
-    links = parts.pop("links", None) or network.links
-    return Network.from_links(len(parts["thresholds"]), *links, offset=network.offset, **parts)
+    parts: dict[str, Any] = {"thresholds": network.thresholds, "names": network.own_names, "roles": network.roles}
+    first, second, weights = changes.pop("links", None) or network.links
+    parts |= changes
+    return Network.from_links(len(parts["thresholds"]), first, second, weights, offset=network.offset, **parts)
 
 
 def _plain(problem: Problem, network: Network, **changes: Any) -> Problem:

@@ -11,9 +11,10 @@ from bm_gui.core.settings import Settings
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.appearance import Appearance
 from bm_gui.ui.commands import Actions
-from bm_gui.ui.documents import open_source
+from bm_gui.ui.documents import WindowHabits
+from bm_gui.ui.editing.document import Document
 from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import translated, use_language
+from bm_gui.ui.i18n import use_language
 from bm_gui.ui.menus import ToolBar, menus
 from bm_gui.ui.network.view import NetworkView
 from bm_gui.ui.session import Session
@@ -37,9 +38,9 @@ class MainWindow(QMainWindow):
         self._assemble()
         available = self.screen().availableSize()
         self.resize((available * 0.85).expandedTo(QSize(1024, 740)).boundedTo(available))
+        self.session.part(WindowHabits).restore_geometry()
         self.appearance.changed.connect(self._assemble)
         self.session.state_changed.connect(self.commands.refresh)
-        self.session.problem_changed.connect(self._show_title)
 
     @property
     def frame(self) -> Frame | None:
@@ -72,10 +73,11 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        open_source(self.session, Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        self.session.part(Document).replace_with(Path(url.toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.session.close()
+        event.setAccepted(self.session.part(WindowHabits).close())
 
     @Slot()
     def _assemble(self) -> None:
@@ -103,7 +105,7 @@ class MainWindow(QMainWindow):
         self.workspace.notice.follow()
         self.commands.refresh()
         self.focus_on("network_view")
-        self._show_title()
+        self.session.part(WindowHabits).show_title()
         if presenting and not self.isFullScreen():
             self._state_before_presenting = self.windowState()
             self.showFullScreen()
@@ -113,7 +115,3 @@ class MainWindow(QMainWindow):
             self.session.report(
                 Message("No Chinese font is installed, so the interface stays in English. Install Noto Sans CJK SC.")
             )
-
-    @Slot()
-    def _show_title(self) -> None:
-        self.setWindowTitle(" – ".join(filter(None, [translated(self.session.problem.title), "bm-gui"])))

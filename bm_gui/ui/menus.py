@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 
 from bm_gui.ui.commands import Actions, Command, Menu
 from bm_gui.ui.documents import file_menu
+from bm_gui.ui.editing.menu import edit_menu
 from bm_gui.ui.figure_dialog import figure_commands
 from bm_gui.ui.i18n import LANGUAGES, tr
 from bm_gui.ui.session import Session
@@ -29,6 +30,7 @@ PRESENTING_TOOLBAR = ("reset", "step_back", "run", "step", "|", "show_step", "sh
 def menus(window: MainWindow) -> list[Menu]:
     return [
         file_menu(window),
+        edit_menu(window),
         _run_menu(window),
         _view_menu(window),
         Menu(tr("&Help"), [Command("shortcuts", tr("Keyboard shortcuts"), partial(show_shortcuts, window), "F1")]),

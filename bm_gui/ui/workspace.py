@@ -12,9 +12,11 @@ from bm_gui.ui.debugger.exact_panel import ExactPanel
 from bm_gui.ui.debugger.step_panel import StepPanel
 from bm_gui.ui.debugger.tables import NeuronTable, StepsTable
 from bm_gui.ui.debugger.timeline import TimelineBar
+from bm_gui.ui.editing.graph import EditablePanel
+from bm_gui.ui.editing.notes import NotesPanel
+from bm_gui.ui.editing.weights_panel import WeightsPanel
 from bm_gui.ui.i18n import tr
 from bm_gui.ui.menus import ToolBar
-from bm_gui.ui.network.view import NetworkPanel
 from bm_gui.ui.pictures.card import PictureCard, PicturePanel
 from bm_gui.ui.run_plot import RunPlot
 from bm_gui.ui.session import Session
@@ -42,7 +44,8 @@ class Workspace(QWidget):
         self._session, self._actions, self._arrangement = session, actions, arrangement
         action = actions.by_name
         self.network_tabs = self._tabs("upper", tr("Views of the network"), presenting, [
-            Page("network", tr("Network"), lambda: NetworkPanel(session)),
+            Page("network", tr("Network"), lambda: EditablePanel(session)),
+            Page("weights", tr("Weights"), lambda: WeightsPanel(session)),
             Page("neurons", tr("Neurons"), lambda: NeuronTable(session)),
         ])  # fmt: skip
         self.run_tabs = self._tabs("lower", tr("Views of the run"), presenting, [
@@ -53,6 +56,7 @@ class Workspace(QWidget):
         self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [
             Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),
             Page("breakpoints", tr("Breakpoints"), lambda: BreakpointPanel(session)),
+            Page("notes", tr("Notes"), lambda: NotesPanel(session)),
         ])  # fmt: skip
         self._timeline = TimelineBar(session, action)
         self._picture = PictureCard(session, with_form=not presenting)
@@ -95,7 +99,8 @@ class Workspace(QWidget):
 
     def _arrange_for_desk(self) -> None:
         session, px = self._session, theme().px
-        self.network_tabs.setCornerWidget(holding(row(action_button(self._actions.by_name["fit"]), spacing=2)))
+        corner = (action_button(self._actions.by_name[name]) for name in ("edit_mode", "fit"))
+        self.network_tabs.setCornerWidget(holding(row(*corner, spacing=2)))
         toggle, more = more_settings(session)
         settings = card(column(Controls(session), row(toggle, None), more), margin=10)
         toggle.setChecked(self._arrangement.more_settings)

@@ -33,6 +33,8 @@ Then = Callable[[], object] | None
 Change = Callable[[Problem], Problem]
 
 QUICK_TO_EDIT = 100_000  # links and neurons, up to which a network is rebuilt without a thread
+NOW_PLAIN = Message("This is now a plain network: its states have an energy, but no other meaning. Undo goes back.")
+PATTERNS_DROPPED = Message("The training patterns no longer fit the neurons, so they were removed. Undo goes back.")
 
 
 class Edit(QUndoCommand):
@@ -71,6 +73,7 @@ class Document(QObject):
         self._origin = self._saved = object()
         self._started: tuple[Network, Settings] | None = None
         self._changes: deque[tuple[Message, Change]] = deque()
+        self._waiting: list[Callable[[], object]] = []
         self._changing = Task(self)
         self._changing.failed.connect(self._refuse_change)
         self.stack.indexChanged.connect(self.changed)
@@ -78,7 +81,12 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        return self._version is not self._saved or bool(self._changes)
+        return self._version is not self._saved or self.busy
+
+    @property
+    def busy(self) -> bool:
+        """Whether a change to a large network is under way."""
+        return bool(self._changes)
 
     @property
     def name(self) -> str:
@@ -99,7 +107,8 @@ class Document(QObject):
         """
         session, before = self._session, as_drawn(self._session)
         same_neurons = problem.network.size == before.network.size and keep_state and problem.recipe is None
-        if needs_layout(problem) and (same_neurons or problem.network is before.network):
+        unplaced = problem.positions is None and problem.grid is None
+        if needs_layout(problem) if problem.network is before.network else unplaced and same_neurons:
             problem = replace(problem, positions=session.positions)
         if (type(problem), problem.network, problem.settings) == (type(before), before.network, before.settings):
             forward, back = partial(self._relabel, problem), partial(self._relabel, before)
@@ -111,19 +120,25 @@ class Document(QObject):
         forward()
         self.stack.push(Edit(text, forward, back))
         if type(problem) is Problem and type(before) is not Problem:
-            session.report(
-                Message("This is now a plain network: its states have an energy, but no other meaning. Undo goes back.")
-            )
+            session.report(NOW_PLAIN)
 
-    def change(self, text: Message, change: Change) -> None:
-        """Edit by a function of the problem. A large network is rebuilt on a thread, where errors become notices."""
+    def change(self, text: Message, change: Change, slow: bool = False) -> None:
+        """Edit by a function of the problem. A slow one, as of a large network, runs on a thread and reports errors."""
         network = self._session.problem.network
-        if self._changes or network.size + network.link_count > QUICK_TO_EDIT:
+        if slow or self.busy or network.size + network.link_count > QUICK_TO_EDIT:
             self._changes.append((text, change))
             if not self._changing.busy:
                 self._next_change()
-        elif (problem := change(self._session.problem)) is not self._session.problem:
-            self.edit(text, problem)
+        else:
+            self._take(text, change(self._session.problem))
+
+    def undo(self) -> None:
+        self._once_changed(self.stack.undo)
+        if self._session.notice and self._session.notice.message in (NOW_PLAIN, PATTERNS_DROPPED):
+            self._session.report(None)
+
+    def redo(self) -> None:
+        self._once_changed(self.stack.redo)
 
     def message_at(self, index: int) -> Message | None:
         return cast(Edit, self.stack.command(index)).message if 0 <= index < self.stack.count() else None
@@ -150,7 +165,8 @@ class Document(QObject):
             what = Message("Opening {name}…", name=Path(source).name) if named else Message("Opening…")
 
             def ready(result: tuple[Problem, Settings | None]) -> None:
-                if self._version is agreed:
+                self.finishing.emit()
+                if self._version is agreed and not self.busy:
                     show(*result)
                 else:
                     self.before_losing_work(partial(show, *result))
@@ -160,8 +176,6 @@ class Document(QObject):
         def show(problem: Problem, settings: Settings | None) -> None:
             self._session.report(None)
             self._session.open(problem, settings)
-            self._changing.cancel()
-            self._changes.clear()
             self._origin = self._saved = object()
             self._started = None
             self.stack.clear()
@@ -195,8 +209,7 @@ class Document(QObject):
             else:
                 go_on()
 
-        self.finishing.emit()
-        self._writer.when_saved(ask)
+        self._once_changed(partial(self._writer.when_saved, ask))
 
     # Saving
 
@@ -212,7 +225,9 @@ class Document(QObject):
         choose_file(self._window, tr("Save as"), filters, partial(self.save_to, then=then), self.file_stem, SUFFIX)
 
     def save_to(self, path: Path, then: Then = None) -> None:
-        self.finishing.emit()
+        self._once_changed(partial(self._write, path, then))
+
+    def _write(self, path: Path, then: Then) -> None:
         origin, version = self._origin, self._version
 
         def done() -> None:
@@ -262,8 +277,26 @@ class Document(QObject):
         self._session.open(problem, settings, frame.run if frame and keep else 0, keep_speed=keep)
         self._started = problem.network, settings.over(problem.settings)
 
+    def _take(self, text: Message, problem: Problem) -> None:
+        before = self._session.problem
+        if problem is not before:
+            self.edit(text, problem)
+        if before.patterns is not None and problem.patterns is None:
+            self._session.report(PATTERNS_DROPPED)
+
+    def _once_changed(self, then: Callable[[], object]) -> None:
+        """Call this once all that the user has typed so far has taken effect."""
+        self.finishing.emit()
+        if self.busy:
+            self._waiting.append(then)
+        else:
+            then()
+
     def _next_change(self) -> None:
         if not self._changes:
+            self.changed.emit()
+            while self._waiting:
+                self._waiting.pop(0)()
             return
         (text, change), before = self._changes[0], self._session.problem
 
@@ -271,8 +304,7 @@ class Document(QObject):
             # If something else has changed the problem meanwhile, the change is made again on top of that.
             if self._session.problem is before:
                 self._changes.popleft()
-                if problem is not before:
-                    self.edit(text, problem)
+                self._take(text, problem)
             self._next_change()
 
         self._changing.start(lambda _: change(before), done)

@@ -39,13 +39,21 @@ class NetworkView(Canvas):
         self.setMinimumSize(theme().px(120), theme().px(90))
         self.camera = Camera()
         self.drawing: Graph | Image | None = None
-        self.exporting = False
         self._pointer: QPointF | None = None
         self._pressed: QPointF | None = None
         self._dragging = False
         self._chosen: int | None = None
 
+    @property
+    def inspecting(self) -> bool:
+        """Whether live values show beside what the pointer is on."""
+        return True
+
     def show_problem(self) -> None:
+        self.take_drawing()
+        self.place()
+
+    def take_drawing(self) -> None:
         problem, positions, before = self.session.problem, self.session.positions, self.drawing
         if drawn_as_image(problem):
             self.drawing = Image(problem.network, image_shape(problem))
@@ -54,7 +62,6 @@ class NetworkView(Canvas):
         self._chosen = None
         if not (isinstance(before, Graph) and before.positions is positions):
             self.camera.moved = False
-        self.place()
 
     @Slot()
     def fit(self) -> None:
@@ -79,7 +86,7 @@ class NetworkView(Canvas):
         lit = session.phase >= SUM and not (session.running and session.speed > READABLE_SPEED)
         clamp = frame.course.clamp if frame else {}
         self.drawing.draw(painter, state, clamp, session.update, lit, cached=not self.exporting)
-        if frame is not None and not self._dragging:
+        if frame is not None and self.inspecting and not self._dragging:
             self._draw_hover(painter, frame)
 
     def neuron_menu(self, neuron: int) -> QMenu:
@@ -182,11 +189,12 @@ class NetworkView(Canvas):
 class NetworkPanel(Panel):
     """The view with its legend."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, view: NetworkView) -> None:
         super().__init__(session)
-        self.view, self._legend = NetworkView(session), Legend()
+        self.view, self._legend = view, Legend()
         self._clamped = False
-        self.setLayout(column((self.view, 1), self._legend, spacing=0))
+        self.parts = column((self.view, 1), self._legend, spacing=0)
+        self.setLayout(self.parts)
 
     def show_frame(self, frame: Frame) -> None:
         if bool(frame.course.clamp) != self._clamped:
