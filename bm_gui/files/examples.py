@@ -18,6 +18,11 @@ GALLERY = (
     "queens",
     "colouring",
     "salesman",
+    "xor",
+    "xor-no-hidden",
+    "encoder-4-2-4",
+    "encoder-8-3-8",
+    "bars-and-stripes",
 )
 
 

@@ -28,7 +28,7 @@ from bm_gui.ui.pictures.picture import (
 )
 from bm_gui.ui.theme import theme
 
-MOST_VERTICES, MOST_LINKS, MOST_CLASHES = 400, 1200, 300
+MOST_VERTICES, MOST_LINKS = 1000, 3000
 HUES = 7  # the theme's last is too like a clash
 # Corners, turn and reach of the shapes after the disc. There are five shapes, so 35 colours all look different.
 POLYGONS = ((4, 0.5, 1.25), (3, 0, 1.45), (4, 0, 1.3), (5, 0, 1.15))
@@ -58,7 +58,7 @@ class ColouringPicture(Picture[Colouring]):
         pen = t.pen(t.tint(t.muted, 0.4 if many else 0.55), 1.3)
         draw_lines(painter, points[self._links[:, 0]], points[self._links[:, 1]], pen, many)
         clashes = problem.links[self._inside[problem.clashes(moment.state)[self._inside]]]
-        clashes = clashes[evenly_chosen(len(clashes), MOST_CLASHES)]
+        clashes = clashes[evenly_chosen(len(clashes), MOST_LINKS)]
         pen = t.pen(t.error, min(4.5, max(2.0, radius / t.px(3))))
         draw_lines(painter, points[clashes[:, 0]], points[clashes[:, 1]], pen, len(clashes) > MOST_THICK_LINES)
         colours = problem.colours(moment.state)[: self._count]
@@ -66,10 +66,9 @@ class ColouringPicture(Picture[Colouring]):
             _draw_vertices(painter, points[colours == colour], radius, colour)
 
     def summary(self, moment: Moment) -> Summary:
-        clashes = int(np.count_nonzero(self.problem.clashes(moment.state)))
         if self.problem.broken(moment.state):
-            return Summary(tr("Not valid, clashes {count:,}", count=clashes), theme().error)
-        if clashes:
+            return Summary(tr("Not valid"), theme().error)
+        if clashes := int(np.count_nonzero(self.problem.clashes(moment.state))):
             return Summary(tr("Clashes {count:,}", count=clashes), theme().error)
         return Summary(tr("A proper colouring"), theme().best)
 
@@ -94,7 +93,7 @@ def _draw_vertices(painter: QPainter, points: Floats, radius: float, colour: int
     t = theme()
     if colour >= 0:
         draw_shapes(painter, _shape(colour, radius), points, t.series[colour % HUES])
-        draw_labels(painter, points, [str(colour + 1)] * len(points), radius, t.surface)
+        draw_labels(painter, points, [str(colour + 1)] * len(points), radius, t.surface, len(str(colour + 1)))
     else:
         pen = t.pen(t.muted if colour == NO_COLOUR else t.error, 1.5 if radius > 5 else 0.7)
         draw_shapes(painter, disc(0.9 * radius), points, t.surface, pen)
@@ -109,5 +108,5 @@ def _shape(colour: int, radius: float) -> QPainterPath:
     corners, turn, reach = POLYGONS[kind - 1]
     angles = (2 * math.pi * (corner + turn) / corners for corner in range(corners))
     path = QPainterPath()
-    path.addPolygon(QPolygonF([reach * radius * QPointF(math.sin(angle), -math.cos(angle)) for angle in angles]))
+    path.addPolygon(QPolygonF([QPointF(math.sin(angle), -math.cos(angle)) * reach * radius for angle in angles]))
     return path

@@ -32,7 +32,7 @@ class RecipeForm(Panel):
         for place, (name, field) in enumerate(self._fields.items()):
             if isinstance(field, NumberField):
                 caption = label(text_of(parameters[name].label), "muted")
-                grid.addWidget(caption, *((0, place) if above else (1, 2 * place)))  # type: ignore[call-overload]
+                grid.addWidget(caption, *((0, place) if above else (1, 2 * place)))
             grid.addWidget(field, 1, place if above else 2 * place + 1)
         self.setLayout(column(row(None, grid, None, spacing=0), self._error, margin=2, spacing=3))
         self._model.finished.connect(self._show_outcome)

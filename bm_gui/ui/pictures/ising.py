@@ -72,7 +72,7 @@ class IsingPicture(Picture[Ising]):
         painter.drawLine(QLineF(critical, plot.top(), critical, plot.bottom()))
         where = QPointF(critical + t.px(5), placed((0, -0.8))[1])
         draw_text(painter, where, f"Tc = {CRITICAL_TEMPERATURE:.3f}", t.temperature, t.font(0.95), LEFT)
-        painter.setPen(t.pen(t.exact, 2.2))
+        painter.setPen(t.pen(t.tint(t.exact, 0.65), 2.5))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for branch in (np.vstack([UPPER_BRANCH, (hottest, 0)]), UPPER_BRANCH * (1, -1)):
             painter.drawPolyline(QPolygonF([QPointF(*point) for point in placed(branch).tolist()]))
@@ -81,7 +81,7 @@ class IsingPicture(Picture[Ising]):
         _draw_present(painter, present, t.px(7))
 
     def summary(self, moment: Moment) -> Summary:
-        text = f"m = {self.problem.order(moment.state):+.2f}".replace("-", "−")
+        text = f"m = {self.problem.order(moment.state):+z.2f}".replace("-", "−")
         if (exact := self.problem.onsager(moment.temperature)) is not None:
             text = tr("{measured}, Onsager {exact}", measured=text, exact=f"±{exact:.2f}" if exact else "0")
         return Summary(text, theme().on)
@@ -94,7 +94,10 @@ class IsingPicture(Picture[Ising]):
                 tr("staggered magnetisation m") if recipe.antiferromagnetic else tr("magnetisation m"),
             ),
             (lambda painter, box: draw_dots(painter, centre_of(box), 2 * t.scale, t.on), tr("earlier")),
-            (line_mark(t.pen(t.exact, 2.2)), tr("Onsager, without a field") if recipe.field else tr("Onsager")),
+            (
+                line_mark(t.pen(t.tint(t.exact, 0.65), 2.5)),
+                tr("Onsager, without a field") if recipe.field else tr("Onsager"),
+            ),
         ]
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from bm_gui.core.network import Floats
+from bm_gui.core.network import Floats, Indices
 from bm_gui.problems.max_cut import MaxCut
-from bm_gui.ui.i18n import energy_text, tr
+from bm_gui.ui.i18n import tr
 from bm_gui.ui.legend import Entry, line_mark
 from bm_gui.ui.panel import draw_text
 from bm_gui.ui.pictures.picture import (
@@ -22,6 +22,7 @@ from bm_gui.ui.pictures.picture import (
     draw_lines,
     draw_shapes,
     evenly_chosen,
+    figure,
     vertex_radius,
 )
 from bm_gui.ui.theme import theme
@@ -40,6 +41,8 @@ class MaxCutPicture(Picture[MaxCut]):
         others = evenly_chosen(size, MOST_VERTICES if size <= MOST_VERTICES else MOST_VERTICES - ends.size)
         self._vertices = np.union1d(ends, others)
         self._ends, self._negative = np.searchsorted(self._vertices, ends), weights[links] > 0
+        names = problem.network.own_names
+        self._names = [names[vertex] if names else str(vertex + 1) for vertex in self._vertices.tolist()]
         # Seats in straight rows would hide links behind each other.
         self._jitter = np.random.default_rng(0).uniform(-0.12, 0.12, (len(self._vertices), 2))
 
@@ -74,10 +77,10 @@ class MaxCutPicture(Picture[MaxCut]):
         painter.setPen(t.pen(t.text, 1.5, dashed=True))
         painter.drawLine(QLineF(box.center().x(), box.top(), box.center().x(), box.bottom()))
         for on in (False, True):
-            self._draw_vertices(painter, points[sides == on], self._vertices[sides == on].tolist(), radius, on)
+            self._draw_vertices(painter, points[sides == on], np.flatnonzero(sides == on), radius, on)
 
     def summary(self, moment: Moment) -> Summary:
-        return Summary(tr("Cut {weight}", weight=energy_text(-moment.energy)), theme().best)
+        return Summary(tr("Cut {weight}", weight=figure(-moment.energy)), theme().best)
 
     def legend(self) -> list[Entry]:
         network, (cut, negative, uncut) = self.problem.network, map(line_mark, self._pens())
@@ -103,17 +106,16 @@ class MaxCutPicture(Picture[MaxCut]):
 
     def _pens(self) -> tuple[QPen, QPen, QPen]:
         t, few = theme(), len(self._negative) <= MOST_THICK_LINES
-        width = 2.4 if len(self._negative) <= 25 else 1.5
+        width = 2.4 if len(self._negative) <= 25 else 1.2
         negative = t.pen(t.error, width)
         negative.setStyle(Qt.PenStyle.DotLine)
         return t.pen(t.tint(t.best, 0.8 if few else 0.6), width), negative, t.pen(t.muted, 1.2, dashed=True)
 
-    def _draw_vertices(self, painter: QPainter, points: Floats, vertices: list[int], radius: float, on: bool) -> None:
+    def _draw_vertices(self, painter: QPainter, points: Floats, seats: Indices, radius: float, on: bool) -> None:
         t = theme()
         if len(self._vertices) > MOST_DISCS:
             draw_dots(painter, points, 0.7 * radius, t.on if on else t.muted)
             return
         draw_shapes(painter, disc(radius), points, t.on if on else t.surface, None if on else t.pen(t.muted, 1.3))
-        names = self.problem.network.own_names
-        texts = [names[vertex] if names else str(vertex + 1) for vertex in vertices]
-        draw_labels(painter, points, texts, radius, t.surface if on else t.text)
+        texts = [self._names[seat] for seat in seats.tolist()]
+        draw_labels(painter, points, texts, radius, t.surface if on else t.text, max(map(len, self._names)))

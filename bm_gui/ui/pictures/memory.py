@@ -1,9 +1,10 @@
 """Associative memory: the image being drawn on, the present state, and the stored patterns with their overlaps."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from bm_gui.core.network import State
@@ -14,6 +15,7 @@ from bm_gui.ui.panel import draw_text
 from bm_gui.ui.pictures.picture import Moment, Picture, Summary
 from bm_gui.ui.theme import theme
 
+LABEL_ROOM, NARROWEST_SEAT, LOWEST_SEAT = 28, 53, 54
 CUE = 0
 """Images are numbered as the user sees them: the cue, then the patterns from 1."""
 
@@ -44,9 +46,12 @@ class MemoryPicture(Picture[Memory]):
 
     def draw(self, painter: QPainter, box: QRectF, moment: Moment) -> None:
         t = theme()
-        shelf_height = min(max(0.34 * box.height(), t.px(52)), t.px(130))
-        upper = box.adjusted(0, t.px(17), 0, -shelf_height - t.px(6))
-        easel, present = self._pair(upper)
+        if box.width() > 2.2 * box.height():
+            upper, rest = box.adjusted(0, 0, -0.34 * box.width(), 0), box.adjusted(0.69 * box.width(), 0, 0, 0)
+        else:
+            height = min(max(0.34 * box.height(), t.px(54)), t.px(130))
+            upper, rest = box.adjusted(0, 0, 0, -height - t.px(5)), box.adjusted(0, box.height() - height, 0, 0)
+        easel, present = self._pair(upper.adjusted(0, t.px(17), 0, 0))
         title = tr("Pattern {number}", number=self.chosen) if self.chosen else tr("Cue")
         for where, text, pixels, colour in (
             (easel, title, self.images[self.chosen], t.energy),
@@ -54,7 +59,7 @@ class MemoryPicture(Picture[Memory]):
         ):
             draw_text(painter, QPointF(where.center().x(), where.top() - t.px(10)), text, t.muted, t.font(0.95))
             self._draw_image(painter, where, pixels, colour, ruled=where is easel)
-        shelf = self._draw_shelf(painter, box.adjusted(0, box.height() - shelf_height, 0, 0), moment.state)
+        shelf = self._draw_shelf(painter, rest, moment.state)
         self.places = Places(easel, shelf)
 
     def draw_thumbnail(self, painter: QPainter, box: QRectF, moment: Moment) -> None:
@@ -88,24 +93,29 @@ class MemoryPicture(Picture[Memory]):
         return left, left.translated(left.width() + gap, 0)
 
     def _draw_shelf(self, painter: QPainter, box: QRectF, state: State) -> dict[int, QRectF]:
-        t, overlaps = theme(), self.problem.overlaps(state)
-        side = min(box.height() - t.px(26), max(box.width() / len(self.images) - t.px(12), t.px(30)))
-        pitch = max(side + t.px(12), min(t.px(68), box.width() / len(self.images)), t.px(56))
-        room = max(1, int(box.width() / pitch) - 1)
-        # Of more patterns than fit, show the page with the one that is chosen, or else with the nearest.
-        first = (self.chosen - 1 if self.chosen else int(abs(overlaps).argmax())) // room * room
-        shown = [CUE, *range(first + 1, min(first + room, len(overlaps)) + 1)]
-        cell, shelf = side / max(self.rows, self.columns), {}
-        for place, image in enumerate(shown):
-            middle = box.center().x() + (place + 0.5 - len(shown) / 2) * pitch
-            where = shelf[image] = QRectF(0, 0, cell * self.columns, cell * self.rows)
-            where.moveCenter(QPointF(middle, box.top() + t.px(2) + side / 2))
+        t, shelf = theme(), {}
+        overlaps = replace(self.problem, stored=self.images[1:]).overlaps(state)
+        seats, shown = _seats(box, len(self.images)), list(range(len(self.images)))
+        if len(seats) < len(shown):
+            # Show the page with the pattern that is chosen, or else with the nearest.
+            room = len(seats) - 2
+            first = (self.chosen - 1 if self.chosen else int(abs(overlaps).argmax())) // room * room
+            shown = [CUE, *shown[first + 1 : first + 1 + room]]
+            more = tr("{count} more", count=len(self.images) - len(shown))
+            draw_text(painter, seats[len(shown)], more, t.muted, t.font(0.85))
+        for image, seat in zip(shown, seats, strict=False):
+            side, middle = min(seat.width() - t.px(12), seat.height() - t.px(LABEL_ROOM)), seat.center().x()
+            top = seat.center().y() - (side + t.px(LABEL_ROOM)) / 2 + t.px(3)
+            where = shelf[image] = QRectF(
+                QPointF(), QSizeF(self.columns, self.rows) * side / max(self.rows, self.columns)
+            )
+            where.moveCenter(QPointF(middle, top + side / 2))
             self._draw_image(painter, where, self.images[image], t.energy)
             if image == self.chosen:
                 painter.setPen(t.pen(t.accent, 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(where.adjusted(-t.px(2), -t.px(2), t.px(2), t.px(2)), t.px(3), t.px(3))
-            bar = QRectF(middle - pitch / 2 + t.px(6), box.top() + side + t.px(7), pitch - t.px(12), t.px(5))
+            bar = QRectF(middle - side / 2 - t.px(3), top + side + t.px(5), side + 2 * t.px(3), t.px(5))
             if image == CUE:
                 draw_text(painter, QPointF(middle, bar.bottom() + t.px(8)), tr("Cue"), t.muted, t.font(0.85))
             else:
@@ -134,10 +144,27 @@ class MemoryPicture(Picture[Memory]):
         painter.restore()
 
 
+def _seats(box: QRectF, wanted: int) -> list[QRectF]:
+    """A grid of as many places as are wanted, as large as can be. Fewer, but at least three, if they do not fit."""
+    px = theme().px
+    most_columns, most_rows = max(3, int(box.width() / px(NARROWEST_SEAT))), max(1, int(box.height() / px(LOWEST_SEAT)))
+    count = min(wanted, most_columns * most_rows)
+    columns, rows = max(
+        ((columns, -(-count // columns)) for columns in range(-(-count // most_rows), min(count, most_columns) + 1)),
+        key=lambda grid: min(box.width() / grid[0] - px(12), box.height() / grid[1] - px(LABEL_ROOM)),
+    )
+    size = QSizeF(min(box.width() / columns, 1.1 * box.height() / rows), box.height() / rows)
+    corner = QPointF(box.center().x() - columns * size.width() / 2, box.top())
+    return [
+        QRectF(corner + QPointF(seat % columns * size.width(), seat // columns * size.height()), size)
+        for seat in range(count)
+    ]
+
+
 def _draw_overlap(painter: QPainter, bar: QRectF, pattern: int, overlap: float) -> None:
     t, middle = theme(), bar.center().x()
     painter.fillRect(bar, QColor(t.raised))
     painter.fillRect(QRectF(middle, bar.top(), overlap * bar.width() / 2, bar.height()).normalized(), QColor(t.best))
     painter.fillRect(QRectF(middle - 0.5, bar.top() - 1, 1, bar.height() + 2), QColor(t.muted))
-    text = f"{pattern}: {overlap:+.2f}".replace("-", "−")
+    text = f"{pattern}: {overlap:+z.2f}".replace("-", "−")
     draw_text(painter, QPointF(middle, bar.bottom() + t.px(8)), text, t.text, t.font(0.85, bold=bool(overlap == 1)))

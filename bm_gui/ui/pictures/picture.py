@@ -60,6 +60,11 @@ class Picture(Generic[P]):
         raise NotImplementedError
 
 
+def figure(value: float) -> str:
+    """A cut or a length, without the rounding noise of a long sum."""
+    return f"{0.0 if abs(value) < 1e-13 else value:,.10g}".replace("-", "−")
+
+
 def fitted(points: Floats, box: QRectF, margin: float, stretch: float = 1.0) -> Floats:
     camera = Camera()
     camera.frame(points.min(axis=0), points.max(axis=0), box.size(), margin, stretch)
@@ -104,10 +109,10 @@ def draw_shapes(
         painter.drawPath(shape.translated(x, y))
 
 
-def draw_labels(painter: QPainter, points: Floats, texts: list[str], radius: float, colour: str) -> None:
-    """Text inside marks of this radius, as long as it can be read."""
+def draw_labels(painter: QPainter, points: Floats, texts: list[str], radius: float, colour: str, longest: int) -> None:
+    """Text inside marks of this radius, at the size at which `longest` characters fit, if that can be read."""
     t = theme()
-    pixels = 2.2 * radius / max(2, *map(len, texts), 0)
+    pixels = 2.2 * radius / max(2, longest)
     if pixels >= 8:
         font = t.font(pixels / (FONT_PIXELS * t.scale), bold=True)
         for point, text in zip(points.tolist(), texts, strict=True):

@@ -89,7 +89,7 @@ class QueensPicture(Picture[Queens]):
 
 def _draw_crowns(painter: QPainter, points: Floats, side: float, attacked: bool) -> None:
     t, crown = theme(), QPainterPath()
-    crown.addPolygon(QPolygonF([side * QPointF(*corner) for corner in CROWN]))
+    crown.addPolygon(QPolygonF([QPointF(*corner) * side for corner in CROWN]))
     crown.closeSubpath()
     crown.addRect(-0.24 * side, 0.24 * side, 0.48 * side, 0.08 * side)
     pen = t.pen(t.error if attacked else t.on)

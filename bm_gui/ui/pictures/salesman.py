@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from bm_gui.core.network import Floats, Indices, State
 from bm_gui.problems.salesman import Salesman
-from bm_gui.ui.i18n import number, tr
+from bm_gui.ui.i18n import tr
 from bm_gui.ui.legend import Entry, line_mark
 from bm_gui.ui.panel import LEFT, draw_text
 from bm_gui.ui.pictures.picture import (
@@ -21,6 +21,7 @@ from bm_gui.ui.pictures.picture import (
     draw_lines,
     draw_shapes,
     evenly_chosen,
+    figure,
     fitted,
     vertex_radius,
 )
@@ -40,6 +41,9 @@ class SalesmanPicture(Picture[Salesman]):
         problem, cities = self.problem, len(self.problem.distances)
         radius = vertex_radius(box, cities, 0.13)
         points = fitted(problem.coordinates, box, radius + theme().px(3))
+        # Where many cities crowd together they are drawn smaller.
+        gaps = np.sort(np.linalg.norm(points[:, np.newaxis] - points, axis=2), axis=1)[:, 1]
+        radius = min(radius, max(0.5 * float(np.quantile(gaps, 0.25)), theme().px(8)))
         ends = np.stack(problem.legs(moment.state))
         # Dashes drawn in both directions would fill each other's gaps.
         here, there = np.divmod(np.unique(ends.min(axis=0) * cities + ends.max(axis=0)), cities)
@@ -51,7 +55,7 @@ class SalesmanPicture(Picture[Salesman]):
     def summary(self, moment: Moment) -> Summary:
         if (length := self.problem.objective(moment.state)) is None:
             return Summary(tr("Not a tour"), theme().error)
-        return Summary(tr("Length {length}", length=number(length, 7)), theme().best)
+        return Summary(tr("Length {length}", length=figure(length)), theme().best)
 
     def legend(self) -> list[Entry]:
         def mark(count: int, painter: QPainter, box: QRectF) -> None:
@@ -98,4 +102,11 @@ def _draw_marks(
         chosen = np.minimum(counts, SEVERAL) == kind
         draw_shapes(painter, shape, points[chosen], fill, pen)
         named = chosen & (cities >= 0)
-        draw_labels(painter, points[named], [str(city + 1) for city in cities[named].tolist()], radius, ink)
+        draw_labels(
+            painter,
+            points[named],
+            [str(city + 1) for city in cities[named].tolist()],
+            radius,
+            ink,
+            len(str(len(cities))),
+        )

@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from bm_gui.ui.frame import Frame
@@ -70,8 +70,9 @@ class PictureView(Canvas):
         self.refresh_seconds = min(frames * FRAME_MILLISECONDS / 1000, LONGEST_WAIT) if frames > 1 else 0.0
 
     def _draw_heading(self, painter: QPainter, summary: Summary) -> None:
-        t, font = theme(), theme().font(1.1, bold=True)
-        draw_text(painter, QPointF(self.width() - t.px(8), t.px(13)), summary.text, summary.colour, font, RIGHT)
-        room = self.width() - QFontMetricsF(font).horizontalAdvance(summary.text) - t.px(24)
-        caption = QFontMetricsF(t.font()).elidedText(self.caption(), Qt.TextElideMode.ElideRight, room)
-        draw_text(painter, QPointF(t.px(8), t.px(13)), caption, t.muted, t.font(), LEFT)
+        t, caption = theme(), self.caption()
+        needed = sum(QFontMetricsF(t.font(1.1, bold=True)).horizontalAdvance(text) for text in (caption, summary.text))
+        size = min(1.0, (self.width() - t.px(16)) / needed)
+        draw_text(painter, QPointF(t.px(8), t.px(13)), caption, t.muted, t.font(size), LEFT)
+        where = QPointF(self.width() - t.px(8), t.px(13))
+        draw_text(painter, where, summary.text, summary.colour, t.font(1.1 * size, bold=True), RIGHT)
