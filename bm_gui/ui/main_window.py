@@ -13,6 +13,7 @@ from bm_gui.ui.appearance import Appearance
 from bm_gui.ui.commands import Actions
 from bm_gui.ui.documents import WindowHabits
 from bm_gui.ui.editing.document import Document
+from bm_gui.ui.editing.heat_map import HeatMap
 from bm_gui.ui.frame import Frame
 from bm_gui.ui.i18n import use_language
 from bm_gui.ui.menus import ToolBar, menus
@@ -60,8 +61,9 @@ class MainWindow(QMainWindow):
             widget.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def fit_network(self) -> None:
-        if view := self.workspace.findChild(NetworkView):
-            view.fit()
+        for view in (self.workspace.findChild(NetworkView), self.workspace.findChild(HeatMap)):
+            if view and view.isVisible():
+                view.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self.appearance.presenting:
