@@ -18,6 +18,7 @@ from tests.learning.tasks import bars_and_stripes, cycles_to_solve, distinct_cod
 
 SEEDS = range(20)
 DIGIT_EPOCHS = 6
+CYCLES = 4000  # the longest that the paper waits for an encoder
 
 
 def timed(work, *arguments):
@@ -38,13 +39,13 @@ def logic():
 
 
 def ackley():
-    found, kept = np.transpose([cycles_to_solve(4, 2, seed, limit=2000) for seed in range(250)])
+    found, kept = np.transpose([cycles_to_solve(4, 2, seed, limit=CYCLES) for seed in range(250)])
     for name, cycles in {"first found": found, "kept for 10 cycles": kept}.items():
         print(f"ackley 4-2-4, codes {name}: {np.isfinite(cycles).sum()} of 250, median {np.median(cycles):g} cycles")
 
 
 def ackley_8():
-    found, kept = np.transpose([cycles_to_solve(8, 3, seed, limit=4000) for seed in SEEDS])
+    found, kept = np.transpose([cycles_to_solve(8, 3, seed, limit=CYCLES) for seed in SEEDS])
     print(f"ackley 8-3-8: codes found by {np.isfinite(found).sum()} of 20, kept by {np.isfinite(kept).sum()}")
 
 
