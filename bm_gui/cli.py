@@ -129,7 +129,7 @@ def exact(options: argparse.Namespace) -> None:
         "log_z": found.log_z,
         "mean_energy": found.mean_energy,
         "heat_capacity": found.heat_capacity,
-        "free": [problem.network.name(neuron) for neuron in landscape.free],
+        "free": [problem.network.name(neuron) for neuron in landscape.free.tolist()],
         "probabilities": found.probabilities.tolist() if options.json else None,
     }
     _report(options, facts, lines)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from bm_gui.ui.commands import Actions
+from bm_gui.ui.compare.panel import ComparePanel
 from bm_gui.ui.controls import Controls, more_settings
 from bm_gui.ui.debugger.breakpoints import BreakpointPanel
 from bm_gui.ui.debugger.exact_panel import ExactPanel
@@ -52,6 +53,7 @@ class Workspace(QWidget):
             Page("plot", tr("Energy and temperature"), lambda: RunPlot(session)),
             Page("steps", tr("Steps"), lambda: StepsTable(session)),
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
+            Page("compare", tr("Compare"), lambda: ComparePanel(session), 0.62),
         ])  # fmt: skip
         self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [
             Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),

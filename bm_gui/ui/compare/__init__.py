@@ -1,0 +1,1 @@
+"""Many runs at once: settings side by side, and the temperature scan."""

@@ -1,0 +1,215 @@
+"""One histogram of energies for each row, on a common axis. It is the legend of the plots too."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QTransform
+from PySide6.QtWidgets import QMenu
+
+from bm_gui.core.comparison import Standing, bars
+from bm_gui.core.enumeration import Bins
+from bm_gui.core.network import Indices
+from bm_gui.ui.compare.labels import SYMBOLS, chance_text, row_details, row_titles
+from bm_gui.ui.compare.model import CompareModel
+from bm_gui.ui.frame import Frame
+from bm_gui.ui.i18n import energy_text, number, tr
+from bm_gui.ui.panel import LEFT, Canvas, draw_text
+from bm_gui.ui.plots import pg
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import described, plain_tip
+
+Place = tuple[int, int]
+"""A row's index and a bar's."""
+ARROWS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
+
+
+class Histograms(Canvas):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._model = session.part(CompareModel)
+        self._standings: list[Standing] = []
+        self._titles: list[str] = []
+        self._bins: Bins | None = None
+        self._counts = np.zeros((0, 0), int)
+        self._pointed: Place | None = None
+        described(self, "compare_histograms", tr("Histograms of energy"))
+        self.setAccessibleDescription(tr("Choose a bar with the left and right arrows, and open it with Enter."))
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def show_standings(self, standings: list[Standing]) -> None:
+        self._standings, self._bins = standings, bars(standings)
+        self._titles = row_titles([standing.row for standing in standings])
+        bins = self._bins or Bins(0, 1, 0)
+        counts = [np.bincount(bins.of(standing.energies), minlength=bins.size) for standing in standings]
+        self._counts = np.array(counts).reshape(len(standings), bins.size)
+        self.update()
+
+    def show_frame(self, frame: Frame) -> None:
+        """The live run has no part in this view."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(theme().px(260), theme().px(90))
+
+    def places(self) -> list[Place]:
+        """The bars that hold runs."""
+        return [(row, bar) for row, bar in np.argwhere(self._counts).tolist()]
+
+    def runs_at(self, place: Place) -> Indices:
+        assert self._bins is not None
+        standing = self._standings[place[0]]
+        return standing.runs[self._bins.of(standing.energies) == place[1]]
+
+    def slot(self, place: Place) -> QRectF:
+        """The room of a bar, all of which can be clicked."""
+        strip = self._strip(place[0])
+        width = strip.width() / self._counts.shape[1]
+        return QRectF(strip.left() + place[1] * width, strip.top(), width, strip.height())
+
+    def draw(self, painter: QPainter) -> None:
+        t = theme()
+        for index in range(len(self._standings)):
+            self._draw_title(painter, index)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(t.pen(t.line))
+        for strip in map(self._strip, range(len(self._standings))):
+            painter.drawLine(strip.bottomLeft(), strip.bottomRight())
+        if self._bins is not None:
+            self._draw_axis(painter, self._bins)
+            self._draw_bars(painter)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._place_at(event.position()))
+        if self._pointed is None and (index := self._row_at(event.position())) is not None:
+            self.setToolTip(plain_tip(row_details(self._standings[index].row)))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point_at(None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (place := self._place_at(event.position())):
+            self._open(place)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard and self._pointed in self.places()
+        index = self._pointed[0] if by_key and self._pointed else self._row_at(QPointF(event.pos()))
+        if index is not None:
+            row, menu = self._standings[index].row, QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction(tr("Remove this row"), lambda: self._model.remove(row))
+            menu.popup(event.globalPos())
+
+    def event(self, event: QEvent) -> bool:
+        # The arrows would otherwise step the run.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in ARROWS:
+            event.accept()
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        places = self.places()
+        here = places.index(self._pointed) if self._pointed in places else None
+        if places and event.key() in ARROWS:
+            self._point_at(places[0 if here is None else (here + ARROWS[Qt.Key(event.key())]) % len(places)])
+        elif here is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._open(places[here])
+        else:
+            super().keyPressEvent(event)
+
+    def _open(self, place: Place) -> None:
+        self._model.open_one_of(self._standings[place[0]].row, self.runs_at(place))
+
+    def _strip(self, index: int) -> QRectF:
+        px = theme().px
+        height = (self.height() - px(42)) / max(1, len(self._standings))
+        left = min(max(px(140), 0.3 * self.width()), px(210))
+        return QRectF(left, px(4) + index * height, self.width() - left - px(12), height)
+
+    def _row_at(self, point: QPointF) -> int | None:
+        index = math.floor((point.y() - self._strip(0).top()) / self._strip(0).height())
+        return index if 0 <= index < len(self._standings) else None
+
+    def _place_at(self, point: QPointF) -> Place | None:
+        return next((place for place in self.places() if self.slot(place).contains(point)), None)
+
+    def _point_at(self, place: Place | None) -> None:
+        if place == self._pointed:
+            return
+        self._pointed = place
+        self.setCursor(Qt.CursorShape.PointingHandCursor if place else Qt.CursorShape.ArrowCursor)
+        if place:
+            standing, runs = self._standings[place[0]], self.runs_at(place)
+            energies = standing.energies[np.isin(standing.runs, runs)]
+            ends = " … ".join(dict.fromkeys(map(energy_text, (energies.min(), energies.max()))))
+            text = tr(
+                "{count:,} of {runs:,} runs, E = {energy}. Click to open one.",
+                count=len(runs),
+                runs=len(standing.runs),
+                energy=ends,
+            )
+            self.setToolTip(plain_tip(text))
+        self.update()
+
+    def _draw_title(self, painter: QPainter, index: int) -> None:
+        t, px, standing, strip = theme(), theme().px, self._standings[index], self._strip(index)
+        middle, room = strip.center().y(), strip.left() - px(28)
+        lines = [(self._titles[index], t.text, t.font(0.95, bold=True))]
+        if len(standing.runs):
+            lines.append((chance_text(standing.chance), t.muted, t.font(0.85)))
+        if len(standing.runs) < standing.row.runs:
+            done = tr("{done:,} of {runs:,} runs", done=len(standing.runs), runs=standing.row.runs)
+            lines.append((done, t.muted, t.font(0.85)))
+        lines = lines[: max(1, int(strip.height() / px(11)))]
+        spacing = min(px(16), strip.height() / len(lines))
+        top = middle - spacing * (len(lines) - 1) / 2
+        for line, (text, colour, font) in enumerate(lines):
+            text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room)
+            draw_text(painter, QPointF(px(24), top + line * spacing), text, colour, font, LEFT)
+        symbol = pg.graphicsItems.ScatterPlotItem.Symbols[SYMBOLS[index]]
+        painter.fillPath(QTransform(px(11), 0, 0, px(11), px(12), top).map(symbol), QColor(t.series[index]))
+
+    def _draw_bars(self, painter: QPainter) -> None:
+        t, opened = theme(), self._model.opened
+        shares = self._counts / np.maximum(1, self._counts.sum(axis=1, keepdims=True))
+        heights = shares / shares.max() * (self._strip(0).height() - t.px(6))
+        for place in self.places():
+            slot = self.slot(place)
+            if place == self._pointed and not self.exporting:
+                painter.fillRect(slot, QColor(t.raised))
+            gap = max(0.5, slot.width() / 10)
+            # A bar of one run in thousands must still show.
+            bar = slot.adjusted(gap, slot.height() - max(heights[place], t.px(2)), -gap, 0)
+            painter.fillRect(bar, QColor(t.series[place[0]]))
+            if opened and opened[0] is self._standings[place[0]].row and opened[1] in self.runs_at(place):
+                painter.setPen(t.pen(t.active, 2))
+                painter.drawRect(bar)
+
+    def _draw_axis(self, painter: QPainter, bins: Bins) -> None:
+        t, px, last = theme(), theme().px, self._strip(len(self._standings) - 1)
+        span, font = bins.size * bins.width, t.font(0.88)
+
+        def x_of(energy: float) -> float:
+            return last.left() + (energy - bins.low) / span * last.width()
+
+        digits = max(3, math.ceil(math.log10(max(abs(bins.low) / span, 1))) + 3)
+        room = QFontMetricsF(font).horizontalAdvance(number(bins.low + span / 3, digits)) + px(16)
+        least = span * room / last.width()
+        decade = 10.0 ** math.floor(math.log10(least))
+        spacing = next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= least)
+        for tick in range(math.ceil(bins.low / spacing), math.floor((bins.low + span) / spacing) + 1):
+            x, text = x_of(tick * spacing), number(tick * spacing, digits)
+            painter.setPen(t.pen(t.line))
+            painter.drawLine(QPointF(x, last.bottom()), QPointF(x, last.bottom() + px(4)))
+            if x + QFontMetricsF(font).horizontalAdvance(text) / 2 <= self.width():
+                draw_text(painter, QPointF(x, last.bottom() + px(12)), text, t.muted, font)
+        caption = QRectF(0, last.bottom(), last.left() - px(6), px(38))
+        draw_text(painter, caption, tr("Chance of the optimum\n(95% interval)"), t.muted, t.font(0.8))
+        title = tr("Best energy of a run") if self._model.by_best else tr("Final energy of a run")
+        draw_text(painter, QPointF(last.center().x(), last.bottom() + px(28)), title, t.muted, t.font(0.92))
+        for index, standing in enumerate(self._standings):
+            if len(standing.runs):
+                strip, x = self._strip(index), x_of(standing.optimum)
+                painter.setPen(t.pen(t.best if standing.row.ground_energy is None else t.exact, 1.5, dashed=True))
+                painter.drawLine(QPointF(x, strip.top()), QPointF(x, strip.bottom()))

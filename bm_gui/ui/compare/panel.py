@@ -1,0 +1,257 @@
+"""The Compare panel: what to run, and the results as they fill in."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QTimer, Slot
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QSizePolicy, QStackedLayout
+
+from bm_gui.core import comparison
+from bm_gui.core.comparison import Row, sweep
+from bm_gui.core.course import Course
+from bm_gui.core.messages import InputError, Progress
+from bm_gui.core.scan import SAMPLES, SCAN_HEADER, Scan, suggested_ends
+from bm_gui.files.export import write_csv
+from bm_gui.ui.compare.labels import named_values, row_titles
+from bm_gui.ui.compare.model import CURRENT, SCAN, CompareModel
+from bm_gui.ui.compare.results import RowsView, ScanView
+from bm_gui.ui.fields import parse_number
+from bm_gui.ui.frame import Frame
+from bm_gui.ui.i18n import tr
+from bm_gui.ui.panel import CENTRE, RIGHT, Panel
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import Remark, TaskProgress, button, choices, column, described, label, row
+
+REDRAW_MILLISECONDS = 200
+Table = Callable[[], Iterable[Iterable[object]]]
+
+
+class ComparePanel(Panel):
+    refresh_seconds = 0.25
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._model = model = session.part(CompareModel)
+        self._shown: object = None
+        subjects = {
+            "rate": tr("Cooling rates"),
+            "t0": tr("Start temperatures"),
+            "updates_per_temperature": tr("Steps per T"),
+            "rule": tr("Rules"),
+            "order": tr("Orders"),
+            "cooling": tr("Cooling schedules"),
+            CURRENT: tr("Current settings"),
+            SCAN: tr("Temperature scan"),
+        }
+        self._subject = choices("compare_subject", tr("What to compare"), tr("What to compare"), subjects)
+        self._subject.setSizeAdjustPolicy(self._subject.SizeAdjustPolicy.AdjustToContents)
+        self._subject.setCurrentIndex(self._subject.findData(model.subject))
+        self._subject.activated.connect(self._choose_subject)
+        self._values = described(
+            QLineEdit(), "compare_values", tr("Values"), tr("Numbers, separated by commas or spaces")
+        )
+        self._values.textEdited.connect(self._note_values)
+        self._runs = described(QLineEdit(model.runs), "compare_runs", tr("Runs"), tr("Independent runs of each"))
+        self._runs.setAlignment(RIGHT)
+        self._runs.setFixedWidth(theme().px(66))
+        self._runs.textEdited.connect(self._note_runs)
+        for field in (self._values, self._runs):
+            field.returnPressed.connect(self._start)
+        self._go = button("compare_start", "", tr("Compare"), self._start, primary=True)
+        self._export = button("compare_export", "", tr("Export as CSV"), self._offer_export, "tray-arrow-down")
+        self._clear = button(
+            "compare_clear", "", tr("Clear the results"), lambda: model.clear(model.subject == SCAN), "delete-outline"
+        )
+        self._error, self._hint = Remark(), label(look="muted")
+        self._error.setObjectName("compare_error")
+        self._hint.setObjectName("compare_hint")
+        self._hint.setAlignment(CENTRE)
+        self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._empty = label(look="muted", wrap=True)
+        self._empty.setObjectName("compare_empty")
+        self._empty.setAlignment(CENTRE)
+        self._empty.setMargin(theme().px(24))
+        self._rows_view, self._scan_view = RowsView(session), ScanView(session)
+        self._pages = QStackedLayout()
+        for page in (self._empty, self._rows_view, self._scan_view):
+            self._pages.addWidget(page)
+        progress = TaskProgress(model.task, "compare")
+        # The hint and the progress bar take turns in one line, so the plots do not jump.
+        self._hint.setFixedHeight(progress.sizeHint().height())
+        form = row(self._subject, (self._values, 1), label(tr("Runs")), self._runs, self._go, self._export, self._clear)
+        self.setLayout(column(form, self._error, (self._pages, 1), self._hint, progress, margin=4, spacing=3))
+        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
+        self._redraw.timeout.connect(self._show_results)
+        model.changed.connect(self._show_results)
+        model.task.changed.connect(self._note_progress)
+        for task in (model.task, model.saving):
+            task.failed.connect(self._error.say)
+
+    def showEvent(self, event: object) -> None:
+        self._show_results()
+
+    def show_frame(self, frame: Frame) -> None:
+        model, subject = self._model, self._model.subject
+        if self._shown != (frame.course, subject):
+            self._shown = frame.course, subject
+            self._values.setEnabled(subject != CURRENT and subject not in named_values())
+            self._values.setText(model.typed.get(subject, _suggested_values(frame.course, subject)))
+            self._values.setCursorPosition(0)
+        self._hint.setText(self._advice(frame))
+
+    def _advice(self, frame: Frame) -> str:
+        model = self._model
+        if model.subject == SCAN:
+            if model.scan is None:
+                return ""
+            sweeps = SAMPLES * model.scan.spacing // len(model.scan.course.free)
+            return tr("At each T, a run settles for {sweeps:,} sweeps and is then sampled as long.", sweeps=sweeps)
+        for shown, title in zip(model.rows, row_titles(model.rows), strict=True):
+            if model.opened == (shown, frame.run) and shown.course.settings == frame.course.settings:
+                return tr("Run {run} of {row} is open. Click its bar again for the next.", run=frame.run, row=title)
+        if model.rows and self._rows_view.optimum_only_passed:
+            return tr("Some runs passed the optimum, but none ended there. Try “Best state visited”.")
+        return tr("Click a bar to open one of its runs in the debugger.") if model.rows else ""
+
+    @Slot()
+    def _show_results(self) -> None:
+        if not self.isVisible():
+            return
+        model = self._model
+        view, filled = (
+            (self._scan_view, model.scan is not None) if model.subject == SCAN else (self._rows_view, bool(model.rows))
+        )
+        verb, tip, invitation = _wording(model.subject)
+        self._go.setText(verb)
+        described(self._go, "compare_start", verb, tip)
+        self._empty.setText(invitation)
+        self._export.setEnabled(filled)
+        self._clear.setEnabled(filled)
+        self._hint.setVisible(not model.task.busy)
+        self._pages.setCurrentWidget(view if filled else self._empty)
+        view.show_results()
+        self.refresh()
+
+    @Slot()
+    def _note_progress(self) -> None:
+        if not self._model.task.busy:
+            self._show_results()
+        elif not self._redraw.isActive():
+            self._redraw.start()
+
+    @Slot()
+    def _choose_subject(self) -> None:
+        self._error.say()
+        self._model.choose(subject=self._subject.currentData())
+
+    @Slot(str)
+    def _note_values(self, text: str) -> None:
+        self._model.typed[self._model.subject] = text
+
+    @Slot(str)
+    def _note_runs(self, text: str) -> None:
+        self._model.runs = text
+
+    @Slot()
+    def _start(self) -> None:
+        model, frame, subject = self._model, self.session.frame, self._model.subject
+        if frame is None:
+            return
+        self._error.say()
+        try:
+            # In mid-run the frame's course starts from the last intervention, and these runs start from step 0.
+            course, runs = Course.start(frame.problem.network, frame.course.settings), _number(self._runs.text())
+            if subject == CURRENT:
+                model.add(Row(course, runs))
+            elif subject == SCAN:
+                model.start_scan(Scan(course, _numbers(self._values.text()), runs))
+            else:
+                model.compare(
+                    sweep(course, subject, named_values().get(subject) or _numbers(self._values.text()), runs)
+                )
+        except InputError as error:
+            self._error.say(error)
+
+    def _offer_export(self) -> None:
+        model, rows = self._model, self._model.rows
+        if model.subject == SCAN and model.scan:
+            self._save("scan.csv", SCAN_HEADER, model.scan.table)
+            return
+        menu = QMenu(self._export)
+        menu.aboutToHide.connect(menu.deleteLater)
+        for title, name, header, table in (
+            (
+                tr("Summary of each row…"),
+                "summary.csv",
+                comparison.SUMMARY_HEADER,
+                partial(comparison.summary_table, rows, model.by_best),
+            ),
+            (tr("Every run…"), "runs.csv", comparison.RUNS_HEADER, partial(comparison.runs_table, rows)),
+            (
+                tr("Mean energy by step…"),
+                "curves.csv",
+                comparison.CURVES_HEADER,
+                partial(comparison.curves_table, rows),
+            ),
+        ):
+            menu.addAction(title, partial(self._save, name, header, table))
+        menu.popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
+
+    def _save(self, name: str, header: Iterable[str], table: Table) -> None:
+        def write(_: Progress) -> None:
+            write_csv(path, header, table())
+
+        if path := QFileDialog.getSaveFileName(self, tr("Export as CSV"), name, "CSV (*.csv)")[0]:
+            self._error.say()
+            self._model.saving.start(write, lambda _: None)
+
+
+def _wording(subject: str) -> tuple[str, str, str]:
+    """The start button's text and tooltip, and what the empty panel says."""
+    if subject == SCAN:
+        return (
+            tr("Scan"),
+            tr("Sample at 20 temperatures between these two"),
+            tr("Press Scan to measure the mean energy and the heat capacity between these two temperatures."),
+        )
+    if subject == CURRENT:
+        return (
+            tr("Add row"),
+            tr("Run the current settings many times, and add them to the comparison"),
+            tr("Press Add row to run the current settings many times. Then change a setting, and add another."),
+        )
+    return (
+        tr("Compare"),
+        tr("Run each value many times, in place of the rows now shown"),
+        tr("Press Compare to run each value many times, and see how often it finds the optimum."),
+    )
+
+
+def _suggested_values(course: Course, subject: str) -> str:
+    if subject == CURRENT:
+        return tr("as they are set now")
+    if subject in named_values():
+        return tr("all {count}", count=len(named_values()[subject]))
+    if subject == "updates_per_temperature":
+        return ", ".join(str(factor * len(course.free)) for factor in (1, 4, 16, 64))
+    if subject == "rate":
+        return "0.5, 0.8, 0.9, 0.95, 0.99"
+    hot, cold = suggested_ends(course)
+    values = (hot, cold) if subject == SCAN else (hot / 4, hot / 2, hot, 2 * hot, 4 * hot)
+    return ", ".join(f"{value:.3g}" for value in values)
+
+
+def _number(text: str) -> Any:
+    """A whole number stays one, for the sake of messages. The core refuses any other where it needs one."""
+    value = parse_number(text)
+    return int(value) if value == int(value) and abs(value) < 2**63 else float(value)
+
+
+def _numbers(text: str) -> list[float]:
+    """Commas separate the numbers unless semicolons do, as in 0,8; 0,9."""
+    text = unicodedata.normalize("NFKC", text)
+    return [_number(word) for word in re.split(r"[;\s]+" if ";" in text else r"[,、\s]+", text) if word]

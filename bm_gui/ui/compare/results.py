@@ -1,0 +1,126 @@
+"""The two kinds of result: rows side by side, and a temperature scan."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from bm_gui.core.comparison import Standing, standings
+from bm_gui.core.scan import Scan, Thermal
+from bm_gui.ui.compare.charts import ChanceChart, MeanChart, ThermalChart
+from bm_gui.ui.compare.histograms import Histograms
+from bm_gui.ui.compare.model import CompareModel
+from bm_gui.ui.i18n import energy_text, tr
+from bm_gui.ui.legend import Entry, Legend, Mark, line_mark
+from bm_gui.ui.names import caveat
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import choices, column, row
+
+ROOM_FOR_ALL_PLOTS = 1150
+
+
+class RowsView(QWidget):
+    """The histograms beside all three plots or, where it is narrow, beside the chosen one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._model = model = session.part(CompareModel)
+        self.optimum_only_passed = False
+        self._histograms, self._legend = Histograms(session), Legend()
+        self._legend.setObjectName("compare_legend")
+        self._charts = {"value": ChanceChart(by_cost=False), "cost": ChanceChart(by_cost=True), "mean": MeanChart()}
+        plots = {"value": tr("Chance by setting"), "cost": tr("Chance by cost"), "mean": tr("Mean energy")}
+        self._plot = choices("compare_plot", tr("Plot"), tr("Which plot to show"), plots)
+        self._plot.setCurrentIndex(self._plot.findData(model.plot))
+        self._plot.activated.connect(lambda: model.choose(plot=self._plot.currentData()))
+        judged = {"final": tr("Final state"), "best": tr("Best state visited")}
+        judge = choices("compare_judge", tr("Judge by"), tr("Which state of a run counts as its result"), judged)
+        judge.setCurrentIndex(int(model.by_best))
+        judge.activated.connect(lambda index: model.choose(by_best=bool(index)))
+        for box in (judge, self._plot):
+            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
+        views = row((self._histograms, 4), *((chart, 3) for chart in self._charts.values()))
+        self.setLayout(column((views, 1), row(judge, (self._legend, 1), self._plot), spacing=2))
+
+    def show_results(self) -> None:
+        found = standings(self._model.rows, self._model.by_best)
+        if not found:
+            return
+        self.optimum_only_passed = not any(standing.optimal.any() for standing in found) and any(
+            standing.optimal.any() for standing in standings(self._model.rows, by_best=True)
+        )
+        self._histograms.show_standings(found)
+        self._legend.show_entries(_optima(found))
+        wide = self.width() >= theme().px(ROOM_FOR_ALL_PLOTS)
+        self._plot.setVisible(not wide)
+        for name, chart in self._charts.items():
+            chart.setVisible(wide or name == self._model.plot)
+        self.layout().activate()  # type: ignore[union-attr]
+        for chart in self._charts.values():
+            if not chart.isHidden():
+                chart.show_standings(found)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_results()
+
+
+class ScanView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._model = session.part(CompareModel)
+        self._charts = ThermalChart(tr("Mean energy")), ThermalChart(tr("Heat capacity Var(E)/T²"))
+        self._legend = Legend()
+        self._legend.setObjectName("scan_legend")
+        self.setLayout(column((row(*((chart, 1) for chart in self._charts)), 1), self._legend, spacing=2))
+
+    def show_results(self) -> None:
+        scan, onsager = self._model.scan, self._model.onsager
+        if scan is None:
+            return
+        measured, agree = scan.measured()
+        for quantity, chart in enumerate(self._charts, 1):
+            exact, infinite = (curve and np.array(curve)[[0, quantity]] for curve in (scan.exact, onsager))
+            chart.show_values(np.array(measured)[[0, quantity]], agree, exact, infinite)
+        self._legend.show_entries(_scan_entries(scan, onsager, bool((np.isfinite(measured.energies) & ~agree).any())))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.show_results()
+
+
+def _optima(found: list[Standing]) -> list[Entry]:
+    t, entries = theme(), {}
+    for standing in found:
+        if len(standing.runs):
+            energy, exact = energy_text(standing.optimum), standing.row.ground_energy is not None
+            text = (
+                tr("exact optimum {energy}", energy=energy)
+                if exact
+                else tr("best seen {energy}, taken as optimal", energy=energy)
+            )
+            entries[text] = line_mark(t.pen(t.exact if exact else t.best, 1.5, dashed=True))
+    return [(mark, text) for text, mark in entries.items()]
+
+
+def _scan_entries(scan: Scan, onsager: Thermal | None, unsettled: bool) -> list[Entry]:
+    t = theme()
+    entries: list[Entry] = [(_dot(t.energy), tr("sampled"))]
+    if unsettled:
+        entries.append((_dot(t.surface), tr("not in equilibrium: the runs disagree")))
+    if scan.exact:
+        entries.append((line_mark(t.pen(t.exact, 2)), tr("exact")))
+    if onsager:
+        entries.append((line_mark(t.pen(t.exact, 2, dashed=True)), tr("Onsager's infinite lattice")))
+    if warning := caveat(scan.course):
+        entries.append((None, warning))
+    return entries
+
+
+def _dot(fill: str) -> Mark:
+    def draw(painter: QPainter, box: QRectF) -> None:
+        t = theme()
+        painter.setPen(t.pen(t.energy, 1.5))
+        painter.setBrush(QColor(fill))
+        painter.drawEllipse(box.center() + QPointF(t.px(4), 0), t.px(4), t.px(4))
+
+    return draw
