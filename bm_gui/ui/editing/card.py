@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF, Qt, Signal, Slot
+from PySide6.QtCore import QPointF, Qt, Slot
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QWidget
 
@@ -24,11 +24,9 @@ Selection = tuple[int, ...]
 class Card(QFrame):
     """A value is taken on Enter, or on leaving its field."""
 
-    closed = Signal()
-
     def __init__(self, parent: QWidget, document: Document, delete: Callable[[], object]) -> None:
         super().__init__(parent)
-        self._document = document
+        self._view, self._document = parent, document
         self._selection: Selection = ()
         self.setObjectName("edit_card")
         self.setProperty("card", True)
@@ -82,8 +80,7 @@ class Card(QFrame):
 
     def stand_beside(self, anchor: QPointF, clearance: float) -> None:
         """On the side away from the middle if there is room, where it hides the least of the graph."""
-        view = self.parentWidget()
-        assert view is not None
+        view = self._view
         self.adjustSize()
         sides = [anchor.x() + clearance, anchor.x() - clearance - self.width()]
         if anchor.x() < view.width() / 2:
@@ -97,7 +94,14 @@ class Card(QFrame):
     def forget(self) -> None:
         """Close, dropping what was typed."""
         self._selection = ()
+        if (focus := self.window().focusWidget()) and self.isAncestorOf(focus):
+            self._view.setFocus()
         self.hide()
+
+    def refuse(self, error: InputError) -> None:
+        self.error.say(error)
+        self.adjustSize()
+        self.move(self.x(), max(0, min(self.y(), self._view.height() - self.height())))
 
     @Slot()
     def commit(self) -> bool:
@@ -113,9 +117,7 @@ class Card(QFrame):
                     take(self._document, *self._selection, field.text())  # type: ignore[call-arg, arg-type]
                 except InputError as error:
                     field.setModified(True)
-                    self.error.say(error)
-                    self.adjustSize()
-                    self.move(self.x(), max(0, min(self.y(), self.parentWidget().height() - self.height())))  # type: ignore[union-attr]
+                    self.refuse(error)
                     return False
         self.error.say()
         return True
@@ -123,7 +125,6 @@ class Card(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape or (event.key() in ENTER_KEYS and self.commit()):
             self.forget()
-            self.closed.emit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on the card is not one on the graph behind it."""

@@ -181,6 +181,8 @@ class Document(QObject):
             self.stack.clear()
             self.came_from(source)
             self.replaced.emit()
+            if self.path and problem.notes:
+                self._session.panel_wanted.emit("notes")
             if then:
                 then()
 

@@ -24,7 +24,7 @@ from bm_gui.ui.session import Session
 from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import Remark
 
-ROOM_TO_DRAW = 0.8  # the share of the view that the graph fills
+ROOM_TO_DRAW, FEW = 0.8, 12  # a graph of few neurons fills only this share of the view
 
 
 class EditableView(NetworkView):
@@ -38,9 +38,7 @@ class EditableView(NetworkView):
         """Whether the camera stays, so that nothing moves under the pointer while drawing."""
         self._size = 0
         self.card = Card(self, self._document, self._delete)
-        self.card.closed.connect(self.setFocus)
         self._mode.changed.connect(self._start_afresh)
-        self._document.replaced.connect(self._start_afresh)
 
     @property
     def graph(self) -> Graph | None:
@@ -74,7 +72,7 @@ class EditableView(NetworkView):
             in_view = ((points >= 0) & (points <= size.toTuple())).all()
             if not (self.camera.moved or (self._steady and in_view)):
                 graph.fit(self.camera, size)
-                self.camera.zoom(ROOM_TO_DRAW, QPointF(self.rect().center()))
+                self.camera.zoom(ROOM_TO_DRAW if self._size <= FEW else 1, QPointF(self.rect().center()))
                 self.camera.moved = False
             self._steady = True
             graph.place(self.camera, size)
@@ -86,9 +84,7 @@ class EditableView(NetworkView):
             return
         t, network = theme(), graph.network
         if network.size <= MOST_DETAILED:
-            for neuron in np.flatnonzero(network.thresholds).tolist():
-                above = graph.centre(neuron) - QPointF(0, graph.radius + t.px(15))
-                draw_tag(painter, above, f"θ = {number(network.thresholds[neuron], 3)}", t.muted)
+            self._draw_thresholds(painter, graph)
         ringed = self.selection
         if self._held is not None and self._dragging and self._pointer is not None:
             target = graph.neuron_at(self._pointer)
@@ -181,7 +177,6 @@ class EditableView(NetworkView):
 
     @Slot()
     def _start_afresh(self) -> None:
-        self.card.commit()
         self._select(())
         self.fit()
 
@@ -202,8 +197,6 @@ class EditableView(NetworkView):
             anchor = QPointF(*graph.points[list(self.selection)].mean(axis=0))
             self.card.stand_beside(anchor, graph.radius + theme().px(12))
         else:
-            if self.card.isAncestorOf(self.window().focusWidget()):
-                self.setFocus()
             self.card.forget()
         self.update()
 
@@ -223,8 +216,7 @@ class EditableView(NetworkView):
             self._document.change(what, change)
         except InputError as error:
             self._show_selection(True)
-            self.card.error.say(error)
-            self._show_selection(True)
+            self.card.refuse(error)
 
     def _add(self, point: QPointF) -> None:
         assert self.graph is not None
@@ -253,6 +245,16 @@ class EditableView(NetworkView):
         spots = np.array([(x * self.width(), y * self.height()) for y in shares for x in shares])
         gaps = np.linalg.norm(spots[:, np.newaxis] - graph.points, axis=2).min(axis=1)
         return QPointF(*spots[gaps.argmax()])
+
+    def _draw_thresholds(self, painter: QPainter, graph: Graph) -> None:
+        """Above each neuron, where that hides no other."""
+        t, thresholds, taken = theme(), graph.network.thresholds, graph.points
+        reach = (graph.radius + t.px(28), graph.radius + t.px(8))
+        for neuron in np.flatnonzero(thresholds).tolist():
+            spot = graph.points[neuron] - (0, graph.radius + t.px(15))
+            if not (np.abs(taken - spot) < reach).all(axis=1).any():
+                draw_tag(painter, QPointF(*spot), f"θ = {number(thresholds[neuron], 3)}", t.muted)
+                taken = np.vstack([taken, spot])
 
     def _draw_move(self, painter: QPainter, graph: Graph, neuron: int, to: QPointF) -> None:
         t = theme()

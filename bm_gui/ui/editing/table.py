@@ -25,6 +25,7 @@ from bm_gui.ui.debugger.tables import NO_PARENT, Index
 from bm_gui.ui.editing import clipboard, values
 from bm_gui.ui.editing.clipboard import Block
 from bm_gui.ui.editing.document import Document
+from bm_gui.ui.fields import ENTER_KEYS
 from bm_gui.ui.i18n import number, tr
 from bm_gui.ui.names import role_names
 from bm_gui.ui.network.marks import link_colour
@@ -155,7 +156,7 @@ class WeightTable(QTableView):
         self.verticalHeader().setMinimumWidth(theme().px(44))
         self.verticalHeader().setDefaultAlignment(CENTRE)
         self.verticalHeader().setDefaultSectionSize(theme().px(28))
-        self.horizontalHeader().setDefaultSectionSize(theme().px(70))
+        self.horizontalHeader().setDefaultSectionSize(theme().px(64))
         self._renaming: int | None = None
         self._name = described(QLineEdit(self), "rename", tr("Name"), tr("The neuron’s name"))
         self._name.hide()
@@ -208,6 +209,8 @@ class WeightTable(QTableView):
             rows, columns = block = self.block
             clear, slow = partial(clipboard.cleared, block=block), len(rows) * len(columns) > QUICK_CELLS
             self._attempt(lambda document: document.change(Message("Clear cells"), clear, slow))
+        elif event.key() in ENTER_KEYS and self.state() != QAbstractItemView.State.EditingState:
+            self.edit(self.currentIndex(), QAbstractItemView.EditTrigger.AllEditTriggers, event)
         else:
             super().keyPressEvent(event)
 
