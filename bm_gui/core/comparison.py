@@ -20,6 +20,7 @@ MOST_ROWS = 8
 RUNS = count("runs in a row", most=100_000)
 Z_95 = 1.959964
 MOST_BARS = 30
+RUNS_THAT_SHOW_LEVELS = 1000
 
 
 class Row:
@@ -135,13 +136,14 @@ def bars(found: Sequence[Standing]) -> Bins | None:
     if not found:
         return None
     low = min(standing.optimum for standing in found)
-    gaps = np.concatenate([standing.energies for standing in found]) - low
-    span, fixed = float(gaps.max()), fixed_point(found[0].row.course.network)
+    span = max(float(standing.energies.max()) for standing in found) - low
+    fixed = fixed_point(found[0].row.course.network)
     if span <= _tie(found[0].row, low):
         width = fixed.unit if fixed.exact else float(np.abs(found[0].row.course.network.weights.data).max(initial=1))
         return Bins(low - width / 2, width, 6)
     if not fixed.exact:
         return Bins(low - span / (MOST_BARS - 1) / 2, span / (MOST_BARS - 1), MOST_BARS)
+    gaps = np.concatenate([[span], *(standing.energies[:RUNS_THAT_SHOW_LEVELS] - low for standing in found)])
     level = fixed.unit * (int(np.gcd.reduce(np.rint(gaps / fixed.unit).astype(np.int64))) or 1)
     levels = round(span / level) + 1
     merged = -(-levels // MOST_BARS)

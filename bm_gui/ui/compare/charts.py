@@ -18,6 +18,8 @@ WIDE_RANGE = 8  # lengths that differ by more than this factor go on a logarithm
 
 
 class Chart(Plot):
+    _ticks: list[tuple[float, str]] | None = None
+
     def marks(self, colour: str, symbol: str = "o", hollow: bool = False) -> pg.ScatterPlotItem:
         t = theme()
         pen, brush = plot_pen(colour, 1.5 if hollow else 1), pg.mkBrush(t.surface if hollow else colour)
@@ -26,13 +28,20 @@ class Chart(Plot):
         self.addItem(marks)
         return marks
 
-    def frame_on(self, xs: tuple[float, float], ys: Floats, logarithmic: bool = False) -> None:
-        """Show these ranges. On a `logarithmic` axis x is already the logarithm."""
+    def frame_on(self, xs: tuple[float, float], ys: Floats, logarithmic: bool | None) -> None:
+        """Show these ranges. On a `logarithmic` axis x is already the logarithm. None leaves the ticks as they are."""
         ys = ys[np.isfinite(ys)]
         low, high = (ys.min(), ys.max()) if ys.size else (0.0, 1.0)
         margin, side = 0.06 * (high - low) or 0.1 * abs(low) or 1.0, 0.04 * (xs[1] - xs[0]) or 0.5
         self.setRange(xRange=(xs[0] - side, xs[1] + side), yRange=(low - margin, high + margin), padding=0)
-        self.getAxis("bottom").setTicks([self._log_ticks(xs[0] - side, xs[1] + side)] if logarithmic else None)
+        if logarithmic is not None:
+            self.mark_x(self._log_ticks(xs[0] - side, xs[1] + side) if logarithmic else None)
+
+    def mark_x(self, ticks: list[tuple[float, str]] | None) -> None:
+        """None leaves the ticks to the axis. It keeps its picture while they stay the same."""
+        if ticks != self._ticks:
+            self._ticks = ticks
+            self.getAxis("bottom").setTicks(None if ticks is None else [ticks])
 
     def _log_ticks(self, low: float, high: float) -> list[tuple[float, str]]:
         fitting, decades = (
@@ -120,7 +129,7 @@ class ChanceChart(Chart):
         self._trend.setData(xs[order], chances[order, 0])
         highest = max((high for value, _, high in chances if not math.isnan(value)), default=100)
         top = next(top for top in (1, 5, 20, 100) if top >= highest)
-        self.frame_on((xs.min() - margin, xs.max() + margin), np.array([0.0, top]), self._by_cost)
+        self.frame_on((xs.min() - margin, xs.max() + margin), np.array([0.0, top]), self._by_cost or None)
         if not self._by_cost:
             self._name_places(xs, [value_text(row, swept) for row in rows] if swept else None, swept)
 
@@ -132,7 +141,7 @@ class ChanceChart(Chart):
         else:
             texts = [str(index + 1) for index in range(len(xs))]
             axis.name(tr("{setting}, by row", setting=setting_names()[swept]) if swept else tr("Row"))
-        axis.setTicks([list(zip(xs.tolist(), texts, strict=True))])
+        self.mark_x(list(zip(xs.tolist(), texts, strict=True)))
 
 
 class ThermalChart(Chart):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from bm_gui.core.comparison import Standing, bars
 from bm_gui.core.enumeration import Bins
-from bm_gui.core.network import Indices
+from bm_gui.core.network import Floats, Indices
 from bm_gui.ui.compare.labels import SYMBOLS, chance_text, row_details, row_titles
 from bm_gui.ui.compare.model import CompareModel
 from bm_gui.ui.frame import Frame
@@ -45,6 +45,8 @@ class Histograms(Canvas):
         bins = self._bins or Bins(0, 1, 0)
         counts = [np.bincount(bins.of(standing.energies), minlength=bins.size) for standing in standings]
         self._counts = np.array(counts).reshape(len(standings), bins.size)
+        if self._pointed not in self.places():
+            self._point_at(None)
         self.update()
 
     def show_frame(self, frame: Frame) -> None:
@@ -73,6 +75,8 @@ class Histograms(Canvas):
         for index in range(len(self._standings)):
             self._draw_title(painter, index)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        if self._pointed and not self.exporting:
+            painter.fillRect(self.slot(self._pointed), QColor(t.raised))
         painter.setPen(t.pen(t.line))
         for strip in map(self._strip, range(len(self._standings))):
             painter.drawLine(strip.bottomLeft(), strip.bottomRight())
@@ -93,7 +97,7 @@ class Histograms(Canvas):
             self._open(place)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard and self._pointed in self.places()
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
         index = self._pointed[0] if by_key and self._pointed else self._row_at(QPointF(event.pos()))
         if index is not None:
             row, menu = self._standings[index].row, QMenu(self)
@@ -110,7 +114,7 @@ class Histograms(Canvas):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         places = self.places()
-        here = places.index(self._pointed) if self._pointed in places else None
+        here = places.index(self._pointed) if self._pointed else None
         if places and event.key() in ARROWS:
             self._point_at(places[0 if here is None else (here + ARROWS[Qt.Key(event.key())]) % len(places)])
         elif here is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -175,16 +179,18 @@ class Histograms(Canvas):
         shares = self._counts / np.maximum(1, self._counts.sum(axis=1, keepdims=True))
         heights = shares / shares.max() * (self._strip(0).height() - t.px(6))
         for place in self.places():
-            slot = self.slot(place)
-            if place == self._pointed and not self.exporting:
-                painter.fillRect(slot, QColor(t.raised))
-            gap = max(0.5, slot.width() / 10)
-            # A bar of one run in thousands must still show.
-            bar = slot.adjusted(gap, slot.height() - max(heights[place], t.px(2)), -gap, 0)
-            painter.fillRect(bar, QColor(t.series[place[0]]))
-            if opened and opened[0] is self._standings[place[0]].row and opened[1] in self.runs_at(place):
+            painter.fillRect(self._bar(place, heights), t.series[place[0]])
+        for index, standing in enumerate(self._standings):
+            if opened and opened[0] is standing.row and self._bins is not None:
+                bar = self._bins.of(standing.energies[standing.runs == opened[1]])
                 painter.setPen(t.pen(t.active, 2))
-                painter.drawRect(bar)
+                painter.drawRects([self._bar((index, one), heights) for one in bar.tolist()])
+
+    def _bar(self, place: Place, heights: Floats) -> QRectF:
+        slot = self.slot(place)
+        gap = max(0.5, slot.width() / 10)
+        # A bar of one run in thousands must still show.
+        return slot.adjusted(gap, slot.height() - max(heights[place], theme().px(2)), -gap, 0)
 
     def _draw_axis(self, painter: QPainter, bins: Bins) -> None:
         t, px, last = theme(), theme().px, self._strip(len(self._standings) - 1)

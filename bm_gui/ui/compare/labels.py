@@ -17,7 +17,7 @@ def named_values() -> dict[str, dict[str, str]]:
 
 def value_text(row: Row, name: str) -> str:
     value = getattr(row.course.settings, name)
-    if name in named_values():
+    if isinstance(value, str):
         return named_values()[name][value]
     if value is None:
         return "–"
@@ -56,9 +56,9 @@ def _setting_text(row: Row, name: str) -> str:
     if name == "start":
         return tr("given start") if row.course.settings.start else tr("random start")
     value = value_text(row, name)
-    if name in named_values():
+    if isinstance(getattr(row.course.settings, name), str):
         return value
     if name == "updates_per_temperature":
         return tr("{count} steps per T", count=value)
-    titles = setting_names() | {"rate": "λ", "sweeps": tr("Sweeps")}
-    return f"{titles[name]} = {value}"
+    title = "λ" if name == "rate" else tr("Sweeps") if name == "sweeps" else setting_names()[name]
+    return f"{title} = {value}"

@@ -26,7 +26,7 @@ from bm_gui.ui.session import Session
 from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import Remark, TaskProgress, button, choices, column, described, label, row
 
-REDRAW_MILLISECONDS = 200
+REDRAW_MILLISECONDS = 120
 Table = Callable[[], Iterable[Iterable[object]]]
 
 
@@ -85,7 +85,7 @@ class ComparePanel(Panel):
         form = row(self._subject, (self._values, 1), label(tr("Runs")), self._runs, self._go, self._export, self._clear)
         self.setLayout(column(form, self._error, (self._pages, 1), self._hint, progress, margin=4, spacing=3))
         self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
-        self._redraw.timeout.connect(self._show_results)
+        self._redraw.timeout.connect(self._show_progress)
         model.changed.connect(self._show_results)
         model.task.changed.connect(self._note_progress)
         for task in (model.task, model.saving):
@@ -110,8 +110,9 @@ class ComparePanel(Panel):
                 return ""
             sweeps = SAMPLES * model.scan.spacing // len(model.scan.course.free)
             return tr("At each T, a run settles for {sweeps:,} sweeps and is then sampled as long.", sweeps=sweeps)
-        for shown, title in zip(model.rows, row_titles(model.rows), strict=True):
+        for index, shown in enumerate(model.rows):
             if model.opened == (shown, frame.run) and shown.course.settings == frame.course.settings:
+                title = row_titles(model.rows)[index]
                 return tr("Run {run} of {row} is open. Click its bar again for the next.", run=frame.run, row=title)
         if model.rows and self._rows_view.optimum_only_passed:
             return tr("Some runs passed the optimum, but none ended there. Try “Best state visited”.")
@@ -135,6 +136,12 @@ class ComparePanel(Panel):
         self._pages.setCurrentWidget(view if filled else self._empty)
         view.show_results()
         self.refresh()
+
+    @Slot()
+    def _show_progress(self) -> None:
+        view = self._scan_view if self._model.subject == SCAN else self._rows_view
+        if view.isVisible():
+            view.show_progress()
 
     @Slot()
     def _note_progress(self) -> None:

@@ -1,5 +1,7 @@
 """The two kinds of result: rows side by side, and a temperature scan."""
 
+import itertools
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
@@ -26,10 +28,14 @@ class RowsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model = model = session.part(CompareModel)
-        self.optimum_only_passed = False
+        self.optimum_only_passed, self._turns = False, itertools.count()
         self._histograms, self._legend = Histograms(session), Legend()
         self._legend.setObjectName("compare_legend")
-        self._charts = {"value": ChanceChart(by_cost=False), "cost": ChanceChart(by_cost=True), "mean": MeanChart()}
+        self._charts: dict[str, ChanceChart | MeanChart] = {
+            "value": ChanceChart(by_cost=False),
+            "cost": ChanceChart(by_cost=True),
+            "mean": MeanChart(),
+        }
         plots = {"value": tr("Chance by setting"), "cost": tr("Chance by cost"), "mean": tr("Mean energy")}
         self._plot = choices("compare_plot", tr("Plot"), tr("Which plot to show"), plots)
         self._plot.setCurrentIndex(self._plot.findData(model.plot))
@@ -44,22 +50,29 @@ class RowsView(QWidget):
         self.setLayout(column((views, 1), row(judge, (self._legend, 1), self._plot), spacing=2))
 
     def show_results(self) -> None:
-        found = standings(self._model.rows, self._model.by_best)
-        if not found:
-            return
-        self.optimum_only_passed = not any(standing.optimal.any() for standing in found) and any(
-            standing.optimal.any() for standing in standings(self._model.rows, by_best=True)
-        )
-        self._histograms.show_standings(found)
-        self._legend.show_entries(_optima(found))
         wide = self.width() >= theme().px(ROOM_FOR_ALL_PLOTS)
         self._plot.setVisible(not wide)
         for name, chart in self._charts.items():
             chart.setVisible(wide or name == self._model.plot)
         self.layout().activate()  # type: ignore[union-attr]
-        for chart in self._charts.values():
-            if not chart.isHidden():
-                chart.show_standings(found)
+        self._show(self._parts())
+
+    def show_progress(self) -> None:
+        """Bring one part up to date, since all at once would take longer than a frame."""
+        parts = self._parts()
+        self._show([parts[next(self._turns) % len(parts)]])
+
+    def _parts(self) -> list[Histograms | ChanceChart | MeanChart]:
+        return [self._histograms, *(chart for chart in self._charts.values() if not chart.isHidden())]
+
+    def _show(self, parts: list[Histograms | ChanceChart | MeanChart]) -> None:
+        if found := standings(self._model.rows, self._model.by_best):
+            self.optimum_only_passed = not any(standing.optimal.any() for standing in found) and any(
+                standing.optimal.any() for standing in standings(self._model.rows, by_best=True)
+            )
+            self._legend.show_entries(_optima(found))
+            for part in parts:
+                part.show_standings(found)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.show_results()
@@ -70,18 +83,26 @@ class ScanView(QWidget):
         super().__init__()
         self._model = session.part(CompareModel)
         self._charts = ThermalChart(tr("Mean energy")), ThermalChart(tr("Heat capacity Var(E)/T²"))
-        self._legend = Legend()
+        self._legend, self._turns = Legend(), itertools.cycle(range(2))
         self._legend.setObjectName("scan_legend")
         self.setLayout(column((row(*((chart, 1) for chart in self._charts)), 1), self._legend, spacing=2))
 
     def show_results(self) -> None:
+        self._show(0)
+        self._show(1)
+
+    def show_progress(self) -> None:
+        self._show(next(self._turns))
+
+    def _show(self, index: int) -> None:
         scan, onsager = self._model.scan, self._model.onsager
         if scan is None:
             return
         measured, agree = scan.measured()
-        for quantity, chart in enumerate(self._charts, 1):
-            exact, infinite = (curve and np.array(curve)[[0, quantity]] for curve in (scan.exact, onsager))
-            chart.show_values(np.array(measured)[[0, quantity]], agree, exact, infinite)
+        values, exact, infinite = (
+            curve and np.array(curve)[[0, index + 1]] for curve in (measured, scan.exact, onsager)
+        )
+        self._charts[index].show_values(np.asarray(values), agree, exact, infinite)
         self._legend.show_entries(_scan_entries(scan, onsager, bool((np.isfinite(measured.energies) & ~agree).any())))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
