@@ -43,7 +43,7 @@ def pool(region: Region, progress: Progress = no_progress) -> Pooled:
     """The weight of the largest magnitude in each dot."""
     network, top, left, dots, pooled = region
     matrix, bottom = network.weights, min(top + dots * pooled, network.size)
-    highest, lowest = np.zeros(dots * dots), np.zeros(dots * dots)
+    highest, lowest, total = np.zeros((3, dots * dots))
     start = top
     while start < bottom:
         progress((start - top) / (bottom - top))
@@ -55,8 +55,11 @@ def pool(region: Region, progress: Progress = no_progress) -> Pooled:
         places, weights = (rows * dots + columns)[inside], matrix.data[entries][inside]
         np.maximum.at(highest, places, weights)
         np.minimum.at(lowest, places, weights)
+        np.add.at(total, places, weights)
         start = stop
-    return Pooled(region, np.where(highest >= -lowest, highest, lowest).reshape(dots, dots))
+    # Where both signs are equally strong, as with weights of ±1, the dot takes the sign that prevails.
+    positive = np.where(highest == -lowest, total >= 0, highest > -lowest)
+    return Pooled(region, np.where(positive, highest, lowest).reshape(dots, dots))
 
 
 class PoolTask(Task):
@@ -82,8 +85,14 @@ class HeatMap(Canvas):
     @property
     def box(self) -> QRectF:
         px = theme().px
-        side = max(min(self.width() - px(170), self.height() - px(28)), px(20))
-        return QRectF((self.width() - side) // 2, px(22), side, side)
+        names, scale = self._name_width + px(8), px(72)
+        side = max(min(self.width() - names - scale, self.height() - px(28)), px(20))
+        return QRectF((self.width() + names - scale - side) // 2, (self.height() + px(16) - side) // 2, side, side)
+
+    @property
+    def _name_width(self) -> int:
+        long = self.session.problem.network.own_names or self._size > 999
+        return theme().px(64 if long else 36)
 
     def show_problem(self) -> None:
         if self._size != self.session.problem.network.size:
@@ -211,7 +220,7 @@ class HeatMap(Canvas):
         t, box, network = theme(), self.box, self.session.problem.network
         font, scale = t.font(0.85), box.width() / self._span
         painter.setFont(font)
-        for axis, room in enumerate((t.px(64 if network.size > 999 else 44), t.px(22))):
+        for axis, room in enumerate((self._name_width + t.px(6), t.px(22))):
             least = room / scale
             stride = next(s * 10**power for power in range(8) for s in (1, 2, 5) if s * 10**power >= least)
             for neuron in range(int(self._corner[axis]) // stride * stride - 1, network.size, stride):
@@ -219,7 +228,7 @@ class HeatMap(Canvas):
                 if place > box.width():
                     break
                 if place >= 0:
-                    width = t.px(76) if axis else max(room, round(stride * scale)) - t.px(4)
+                    width = self._name_width if axis else max(room, round(stride * scale)) - t.px(4)
                     name = painter.fontMetrics().elidedText(network.name(neuron), Qt.TextElideMode.ElideRight, width)
                     if axis:
                         draw_text(painter, box.topLeft() + QPointF(-t.px(6), place), name, t.muted, font, RIGHT)

@@ -5,7 +5,17 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QEvent, QObject, QRect, Qt, Signal, Slot
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QEvent,
+    QItemSelectionModel,
+    QObject,
+    QRect,
+    Qt,
+    Signal,
+    Slot,
+)
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -162,6 +172,8 @@ class WeightTable(QTableView):
         self._name.hide()
         self._name.editingFinished.connect(self._rename)
         for header in (self.horizontalHeader(), self.verticalHeader()):
+            # A header that follows the selection asks for the flags of every selected cell as it paints.
+            header.setSelectionModel(QItemSelectionModel(self.weights, header))
             header.setTextElideMode(Qt.TextElideMode.ElideRight)
             header.sectionDoubleClicked.connect(self._start_renaming)
         self.weights.typed.connect(self._attempt)

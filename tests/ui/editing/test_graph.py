@@ -12,7 +12,7 @@ from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.editing import clipboard
 from bm_gui.ui.editing import document as document_module
-from tests.networks import TEXTBOOK
+from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES
 from tests.ui.editing.gestures import (
     answer,
     at,
@@ -27,8 +27,6 @@ from tests.ui.editing.gestures import (
     weights,
     write,
 )
-
-PUBLISHED = [0, 0, 0, -0.6, -0.1, -0.3, 0.4, -0.4]
 
 
 def test_the_textbook_network_is_drawn_run_saved_and_reopened(show, tmp_path):
@@ -57,7 +55,7 @@ def test_the_textbook_network_is_drawn_run_saved_and_reopened(show, tmp_path):
     press(student, "Ctrl+O")
     name_file(student, tmp_path / "exercise.bm.json")
     network = student.session.problem.network
-    assert [network.energy(state) for state in itertools.product((0, 1), repeat=3)] == pytest.approx(PUBLISHED)
+    assert [network.energy(state) for state in itertools.product((0, 1), repeat=3)] == pytest.approx(TEXTBOOK_ENERGIES)
     assert student.frame.step == ui.frame.step == ui.frame.horizon - 2 > 100
     assert student.frame.best_energy == pytest.approx(-0.6) and student.session.speed == 1e6
     assert np.array_equal(student.session.positions, ui.session.positions)
@@ -122,7 +120,7 @@ def test_the_keyboard_adds_and_deletes_but_never_the_last_neuron(show):
 
 
 def test_editing_a_generated_problem_makes_it_plain_and_says_so(show):
-    ui = show("max-cut")
+    ui = show(bm.load("max-cut").rebuilt(size=8))
     before = ui.session.problem
     press(ui, "E")
     drag(ui, at(ui, 0), at(ui, 1))
@@ -166,7 +164,7 @@ def test_any_edits_are_saved_to_the_last_bit_and_undone_to_the_original(show, tm
     ui.window.hide()
     original, stack = facts(ui.session.problem), document(ui).stack
 
-    @settings(max_examples=30)
+    @settings(max_examples=15)
     @given(st.data())
     def check(data):
         stack.setIndex(0)

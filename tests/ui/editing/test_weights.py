@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
 from bm_gui.ui.editing import heat_map
 from bm_gui.ui.theme import theme
 from tests.networks import TEXTBOOK
-from tests.ui.editing.gestures import click_cell, document, double_click, facts, paste, press, weights, write
+from tests.ui.editing.gestures import LEFT, click_cell, document, double_click, facts, paste, press, weights, write
 
 ORIGINAL = TEXTBOOK.weights.toarray().tolist()
 
@@ -128,6 +129,18 @@ def test_pooling_keeps_the_strongest_weight_of_each_square(monkeypatch):
     pooled = heat_map.pool(heat_map.Region(bm.Network(upper + upper.T), top=21, left=6, dots=8, pooled=3)).weights
     for (row, column), weight in np.ndenumerate(pooled):
         assert weight == max(dense[21 + 3 * row :, 6 + 3 * column :][:3, :3].ravel(), key=abs)
+
+
+def test_equally_strong_weights_pool_to_the_sign_that_prevails():
+    network = bm.Network([[0, 1, -1], [1, 0, -1], [-1, -1, 0]])
+    assert heat_map.pool(heat_map.Region(network, top=0, left=0, dots=1, pooled=3)).weights.tolist() == [[-1]]
+
+
+def test_a_click_on_a_heading_selects_its_column(ui):
+    header = ui["weight_table"].horizontalHeader()
+    QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionViewportPosition(3) + 20, 8))
+    paste(ui, "0.5")
+    assert ui.session.problem.network.thresholds.tolist() == [0.5] * 3
 
 
 def test_the_heat_map_of_the_largest_network_zooms_down_to_one_weight(show):
