@@ -15,7 +15,7 @@ from bm_gui.ui.editing.document import Change, Document
 from bm_gui.ui.editing.mode import EditMode
 from bm_gui.ui.fields import ENTER_KEYS
 from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.network.graph import MOST_DETAILED, MOST_LIT_LINKS, Graph
+from bm_gui.ui.network.graph import MOST_LIT_LINKS, Graph
 from bm_gui.ui.network.layout import drawn_as_image
 from bm_gui.ui.network.marks import draw_neuron, draw_tag, outline
 from bm_gui.ui.network.view import KEY_STEPS, NetworkPanel, NetworkView
@@ -83,7 +83,7 @@ class EditableView(NetworkView):
         if (graph := self.graph) is None:
             return
         t, network = theme(), graph.network
-        if network.size <= MOST_DETAILED:
+        if network.size <= FEW:
             self._draw_thresholds(painter, graph)
         ringed = self.selection
         if self._held is not None and self._dragging and self._pointer is not None:
