@@ -59,10 +59,12 @@ def window(options: argparse.Namespace) -> int:
     """Simulate Boltzmann machines and simulated annealing. Without a command, open the window."""
     if options.source is None and (options.format or options.maximize or options.colours is not None):
         raise InputError("--format, --maximize and --colours need a source to apply to.")
+    # Idle BLAS threads spin, which takes a core from the window or its worker.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     problem = None if options.source is None else _load(options)
     from bm_gui.ui import app
 
-    return app.main(problem, options.language, options.present)
+    return app.main(problem, options.source, options.language, options.present)
 
 
 def examples(options: argparse.Namespace) -> None:

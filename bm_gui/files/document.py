@@ -142,8 +142,12 @@ def save(problem: Problem, path: FilePath) -> None:
         training=problem.training,
         recording=problem.recording,
     )
+    parts = msgspec.to_builtins(document)
+    if recipe is None and network.link_count:
+        # A million links at once would hold the GIL, and so the window, for a noticeable time.
+        parts["network"]["links"] = np.rec.fromarrays(list(network.links))
     with replacing(path) as file:
-        file.writelines(_formatted(msgspec.to_builtins(document), ""))
+        file.writelines(_formatted(parts, ""))
         file.write("\n")
 
 
@@ -186,7 +190,7 @@ def _saved_network(problem: Problem) -> SavedNetwork:
         roles=None if set(network.roles) == {"visible"} else list(network.roles),
         thresholds=network.thresholds.tolist(),
         offset=network.offset,
-        links=list(zip(*(part.tolist() for part in network.links), strict=True)),
+        links=[],
     )
 
 
@@ -209,10 +213,13 @@ def _formatted(value: Any, indent: str, key: str = "") -> Iterator[str]:
             yield f"{',' if index else '{'}\n{inner}{_json(str(name))}: "
             yield from _formatted(part, inner, name)
         yield f"\n{indent}}}"
-    elif isinstance(value, list | tuple) and value and (key == "patterns" or isinstance(value[0], list | tuple | dict)):
+    elif isinstance(value, np.ndarray) or (
+        isinstance(value, list | tuple) and value and (key == "patterns" or isinstance(value[0], list | tuple | dict))
+    ):
         for first in range(0, len(value), ROWS_AT_ONCE):
             yield f"{',' if first else '['}\n{inner}"
-            yield f",\n{inner}".join([_json(row) for row in value[first : first + ROWS_AT_ONCE]])
+            rows = value[first : first + ROWS_AT_ONCE]
+            yield f",\n{inner}".join([_json(row) for row in (rows.tolist() if isinstance(rows, np.ndarray) else rows)])
         yield f"\n{indent}]"
     else:
         yield _json(value)

@@ -23,8 +23,8 @@ def write_csv(path: FilePath, header: Iterable[object], rows: Iterable[Iterable[
     # Excel reads UTF-8 only after a byte order mark.
     with replacing(path, encoding="utf-8-sig") as file:
         writer = csv.writer(file)
-        writer.writerow(map(_cell, header))
-        writer.writerows(map(_cell, row) for row in rows)
+        writer.writerow(map(spreadsheet_cell, header))
+        writer.writerows(map(spreadsheet_cell, row) for row in rows)
 
 
 def write_state(path: FilePath, network: Network, state: State) -> None:
@@ -68,7 +68,7 @@ def _left_out(network: Network, lost: list[Message]) -> Message | None:
     return Message("This format cannot hold: {parts}.", parts=listed(lost)) if lost else None
 
 
-def _cell(value: object) -> object:
+def spreadsheet_cell(value: object) -> object:
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, Message):

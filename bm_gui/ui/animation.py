@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from queue import Empty, SimpleQueue
 
 import numpy as np
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.cooling import ENDLESS
 from bm_gui.core.messages import Message, Progress
-from bm_gui.files.atomic import FilePath, replacing
+from bm_gui.files.atomic import replacing
 from bm_gui.ui.session import Session
 
 FRAMES, FRAME_MILLISECONDS, LAST_FRAME_MILLISECONDS = 100, 100, 2000
@@ -34,7 +35,7 @@ class Animation(QObject):
         session.task.changed.connect(self._tidy_up)
         session.problem_changed.connect(self._abandon)
 
-    def record(self, subject: Callable[[], QWidget], path: FilePath) -> None:
+    def record(self, subject: Callable[[], QWidget], path: Path) -> None:
         """The whole run, or an endless one as far as it has gone. `subject` gives the widget to film."""
         session, frame = self._session, self._session.frame
         if frame is None:
@@ -50,7 +51,7 @@ class Animation(QObject):
                 images.append(_next_picture(pictures, partial(progress, 0.7 * index / len(steps))))
             _write_gif(images, path, lambda fraction: progress(0.7 + 0.3 * fraction))
 
-        session.work_on(RECORDING, film, lambda _: session.report(Message("Saved {path}", path=path)))
+        session.work_on(RECORDING, film, lambda _: session.report(Message("Exported {name}.", name=path.name)))
         self._pictures, self._subject, self._return_to = pictures, subject, frame.step
 
     @Slot(object)
@@ -91,7 +92,7 @@ def _next_picture(pictures: SimpleQueue[QImage], check_cancelled: Callable[[], N
         return picture.convertToFormat(QImage.Format.Format_RGBX8888)
 
 
-def _write_gif(pictures: list[QImage], path: FilePath, progress: Progress) -> None:
+def _write_gif(pictures: list[QImage], path: Path, progress: Progress) -> None:
     from PIL import Image
 
     size = pictures[0].width(), pictures[0].height()

@@ -11,6 +11,7 @@ from bm_gui.core.messages import InputError
 from bm_gui.core.settings import Settings
 from bm_gui.files.examples import OPENING
 from bm_gui.files.load import load
+from bm_gui.problems.problem import Problem
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -43,9 +44,11 @@ def show(
     problem = load(OPENING if source is None else source)
     chosen = Settings.from_keywords(**settings) if settings else None
     application = _application()
+    from bm_gui.ui.editing.document import Document
     from bm_gui.ui.main_window import MainWindow
 
     window = MainWindow(problem, chosen, language)
+    window.session.part(Document).came_from(source)
     if speed is not None:
         window.session.set_speed(speed)
     window.show()
@@ -61,8 +64,12 @@ def run() -> int:
     return _application().exec()
 
 
-def main(source: Any, language: str | None, present: bool) -> int:
-    window = show(source, language=language)
+def main(problem: Problem | None, source: str | None, language: str | None, present: bool) -> int:
+    """The command's window, on the problem that it has read from `source`."""
+    window = show(problem, language=language)
+    from bm_gui.ui.editing.document import Document
+
+    window.session.part(Document).came_from(source)
     if present:
         window.appearance.present(True)
     # Qt's loop keeps Python from seeing Ctrl-C.

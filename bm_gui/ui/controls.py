@@ -71,7 +71,7 @@ class Controls(SettingsPanel):
                 ("speed", tr("Speed"), tr("Steps a second. The far right is flat out."), _speed_at),
             )
         ):
-            field = NumberField(largest_text=tr("flat out") if name == "speed" else "")
+            field = NumberField(6 if name == "cooling_rate" else 4, tr("flat out") if name == "speed" else "")
             slider = described(CurvedSlider(field, value_at), f"{name}_slider", text, tip)
             slider.setProperty("quantity", "speed" if name == "speed" else "temperature")
             self._fields[name], self._sliders[name] = described(field, name, text, tip), slider

@@ -16,6 +16,7 @@ from bm_gui.ui.editing.new import NewDialog
 from bm_gui.ui.editing.opening import RecentFiles, open_file
 from bm_gui.ui.editing.recovery import Recovery
 from bm_gui.ui.editing.writer import Writer
+from bm_gui.ui.figure_dialog import figure_commands
 from bm_gui.ui.gallery import show_gallery
 from bm_gui.ui.i18n import tr
 from bm_gui.ui.session import Session
@@ -84,6 +85,8 @@ def file_menu(window: MainWindow) -> Menu:
                 tr("Save the network, the settings and the run")),
         Command("save_as", tr("Save as…"), document.save_as, "Ctrl+Shift+S"),
         Menu(tr("Export"), [*export_commands(window, session)]),
+        None,
+        *figure_commands(window),
         None,
         Command("quit", tr("Quit"), window.close, "Ctrl+Q"),
     ])

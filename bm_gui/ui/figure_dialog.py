@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QCursor, QGuiApplication
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
 
 from bm_gui.core.messages import Message, Progress
 from bm_gui.files.atomic import replacing
 from bm_gui.ui.animation import Animation
 from bm_gui.ui.commands import Command
+from bm_gui.ui.editing.dialogs import choose_file
+from bm_gui.ui.editing.document import Document
+from bm_gui.ui.editing.writer import Writer
 from bm_gui.ui.figures import as_image, as_png, as_svg, figure_size
 from bm_gui.ui.i18n import tr
 from bm_gui.ui.widgets import button, choices, column, described, label, row
@@ -25,8 +30,8 @@ SLIDE_WIDTH, MOST_PIXELS = 1920, 6000
 
 def figure_commands(window: MainWindow) -> list[Command]:
     def save_animation() -> None:
-        if path := _ask_path(window, tr("Save the run as a GIF"), "gif"):
-            window.session.part(Animation).record(lambda: window.workspace.views, path)
+        record = partial(window.session.part(Animation).record, lambda: window.workspace.views)
+        _choose_path(window, tr("Save the run as a GIF"), ".gif", record)
 
     def copy_pointed() -> None:
         name = _pointed_view(window)
@@ -56,10 +61,9 @@ def save_figure(window: MainWindow, name: str, size: QSize, path: Path) -> None:
         with replacing(path) as file:
             file.buffer.write(contents())
 
-    session = window.session
-    session.work_on(
-        Message("Saving {name}…", name=path.name), write, lambda _: session.report(Message("Saved {path}", path=path))
-    )
+    saved = Message("Exported {name}.", name=path.name)
+    exporting = Message("Exporting {name}…", name=path.name)
+    window.session.part(Writer).export(exporting, write, lambda _: window.session.report(saved))
 
 
 class FigureDialog(QDialog):
@@ -88,9 +92,11 @@ class FigureDialog(QDialog):
                 "figure_svg",
                 tr("Save SVG…"),
                 tr("Lines and text that stay sharp at any size"),
-                lambda: self._save("svg"),
+                lambda: self._save(".svg"),
             ),
-            button("figure_png", tr("Save PNG…"), tr("An image of this size"), lambda: self._save("png"), primary=True),
+            button(
+                "figure_png", tr("Save PNG…"), tr("An image of this size"), lambda: self._save(".png"), primary=True
+            ),
         )
         self.setLayout(column(form, label(tr("Figures are drawn on white."), "muted"), buttons, margin=14, spacing=12))
         self._suggest_size()
@@ -108,10 +114,10 @@ class FigureDialog(QDialog):
         copy_figure(self._window, self._view.currentData(), self._size())
         self.accept()
 
-    def _save(self, extension: str) -> None:
-        if path := _ask_path(self, self.windowTitle(), extension):
-            save_figure(self._window, self._view.currentData(), self._size(), path)
-            self.accept()
+    def _save(self, suffix: str) -> None:
+        save = partial(save_figure, self._window, self._view.currentData(), self._size())
+        self.accept()
+        _choose_path(self._window, self.windowTitle(), suffix, save)
 
 
 def _slide_size(view: QWidget) -> QSize:
@@ -124,6 +130,6 @@ def _pointed_view(window: MainWindow) -> str:
     return next(pointed, next(iter(figures)))
 
 
-def _ask_path(parent: QWidget, title: str, extension: str) -> Path | None:
-    path = QFileDialog.getSaveFileName(parent, title, f"figure.{extension}", f"{extension.upper()} (*.{extension})")[0]
-    return Path(path if path.lower().endswith(f".{extension}") else f"{path}.{extension}") if path else None
+def _choose_path(window: MainWindow, title: str, suffix: str, chosen: Callable[[Path], None]) -> None:
+    name = window.session.part(Document).file_stem
+    choose_file(window, title, [f"{suffix[1:].upper()} (*{suffix})"], chosen, name, suffix)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QLabel, QWidget
 from bm_gui.ui.legend import Legend
 from bm_gui.ui.network.view import NetworkView
 from bm_gui.ui.panel import Canvas
+from bm_gui.ui.plots import Curve
 from bm_gui.ui.style import palette, style_sheet
 from bm_gui.ui.theme import LIGHT, theme, using_theme
 
@@ -72,6 +73,8 @@ def _copy_on_white(view: QWidget, build: Build, size: QSize) -> Iterator[QWidget
         copy.resize(view.size() * factor)
         copy.show()
         for _ in range(3):
+            # Axes only learn how wide their labels are by being painted.
+            _paint(copy, QImage(1, 1, QImage.Format.Format_RGB32), size)
             copy.resize(copy.size() + size - figure_size(copy))
             for kind in (QEvent.Type.LayoutRequest, QEvent.Type.MetaCall):
                 for part in [
@@ -144,5 +147,8 @@ def _paint_scene(plot: QGraphicsView, painter: QPainter) -> None:
     for item in scene.items():
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True, "painter": painter})
+        if isinstance(item, Curve):
+            item.setSegmentedLineMode("off")
+            item.setVisible(item.isVisible() and item.getPath().length() > 0)
     scene.prepareForPaint()  # type: ignore[attr-defined]
     scene.render(painter, QRectF(plot.rect()), plot.mapToScene(plot.rect()).boundingRect())

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QSizePolicy, QToolBar, QWidget
 from bm_gui.ui.commands import Actions, Command, Menu
 from bm_gui.ui.documents import file_menu
 from bm_gui.ui.editing.menu import edit_menu
-from bm_gui.ui.figure_dialog import figure_commands
 from bm_gui.ui.i18n import LANGUAGES, tr
 from bm_gui.ui.session import Session
 from bm_gui.ui.shortcuts import show_shortcuts
@@ -98,8 +97,6 @@ def _view_menu(window: MainWindow) -> Menu:
         side_panel("step", tr("This step"), "S", "calculator-variant-outline"),
         side_panel("lesson", tr("Lesson"), "L", "school-outline"),
         Command("fit", tr("Fit the network"), window.fit_network, "F", "fit-to-screen-outline"),
-        None,
-        *figure_commands(window),
         None,
         Command("larger", tr("Larger"), partial(appearance.zoom, 1), "Ctrl++ Ctrl+=", "magnify-plus-outline"),
         Command("smaller", tr("Smaller"), partial(appearance.zoom, -1), "Ctrl+-", "magnify-minus-outline"),

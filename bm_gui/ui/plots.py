@@ -6,8 +6,8 @@ import PySide6  # noqa: F401 (before pyqtgraph, which would otherwise pick PyQt6
 
 # isort: split
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from bm_gui.ui.i18n import number
 from bm_gui.ui.theme import theme
@@ -45,6 +45,11 @@ class Axis(pg.AxisItem):
         if self.orientation == "bottom":
             self.setHeight(theme().px(36 if text else 20))
 
+    def generateDrawSpecs(self, painter: QPainter) -> Any:
+        # pyqtgraph keeps a width that is up to ten pixels too much, so a figure would differ from its view.
+        self.textWidth = 0
+        return super().generateDrawSpecs(painter)
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self.logMode:
             return [number(10**value, 3) for value in values]
@@ -52,6 +57,13 @@ class Axis(pg.AxisItem):
             if size / 10 <= spacing < 1e12 and max(map(abs, values), default=0) >= size:
                 return [number(value / size, 6) + suffix if value else "0" for value in values]
         return [number(round(value / spacing) * spacing, 4 if spacing >= 1 else 10) for value in values]
+
+
+class Curve(pg.PlotCurveItem):
+    def boundingRect(self) -> QRectF:
+        """The whole view. Measuring the data and the pen for every frame takes longer than drawing them."""
+        view = self.getViewBox()
+        return view.viewRect() if isinstance(view, pg.ViewBox) else QRectF()
 
 
 class Plot(pg.PlotWidget):
@@ -71,7 +83,7 @@ class Plot(pg.PlotWidget):
 
     def curve(self, pen: QPen, smooth: bool = True, view: Any = None, **options: Any) -> pg.PlotCurveItem:
         """Add an empty curve. One that is not `smooth` is drawn many times faster."""
-        curve = pg.PlotCurveItem(pen=pen, antialias=smooth, **options)
+        curve = Curve(pen=pen, antialias=smooth, **options)
         curve.setSegmentedLineMode("off" if smooth else "on")
         (view or self).addItem(curve)
         return curve

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PySide6.QtCore import Qt, Slot
+from PySide6.QtGui import QColor, QPen
 
 from bm_gui.core.course import Course
 from bm_gui.core.network import Floats
@@ -24,10 +25,12 @@ if TYPE_CHECKING:
     from bm_gui.core.trace import Envelope
 
 SCHEDULE_POINTS = 240
+LONG_RUN = 2000  # steps
+MOST_THICK_INK = 30  # heights of the plot
 
 
 class RunPlot(Panel):
-    refresh_seconds = 1 / 35
+    refresh_seconds = 1 / 25
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -45,8 +48,8 @@ class RunPlot(Panel):
         plot.getViewBox().sigResized.connect(self._fit_overlay)
         plot.scene().sigMouseClicked.connect(self._go_to_click)
 
-        self._earlier = [plot.curve(plot_pen(t.tint(t.energy, 0.22), 1), False) for _ in range(MOST_EARLIER)]
-        self._future = plot.curve(plot_pen(t.tint(t.energy, 0.42), 1.5), False)
+        self._earlier = [plot.curve(_hairline(t.tint(t.energy, 0.22)), False) for _ in range(MOST_EARLIER)]
+        self._future = plot.curve(_hairline(t.tint(t.energy, 0.5)), False)
         self._ground = plot.line(plot_pen(t.exact, 1.5, dashed=True), 0)
         self.energy = plot.curve(plot_pen(t.energy, 1.5), False)
         self.best = plot.curve(plot_pen(t.best, 3), False)
@@ -58,7 +61,7 @@ class RunPlot(Panel):
         self._layout_key: object = None
         self._schedule = np.empty((2, 0))
         self._earlier_range = np.inf, -np.inf
-        self._range = 0.0, 0.0
+        self._range, self._dense = (0.0, 0.0), False
         session.part(ExactModel).changed.connect(self.refresh)
 
     def show_problem(self) -> None:
@@ -68,7 +71,7 @@ class RunPlot(Panel):
 
     def show_frame(self, frame: Frame) -> None:
         span = max([frame.span, *(envelope.width * (len(envelope.low) - 1) for envelope in frame.earlier)])
-        columns = max(1.0, self.plot.getViewBox().width() / theme().px(1.5))
+        columns = max(1.0, self.plot.getViewBox().width())
         ground = self.session.part(ExactModel).ground_energy
         key = span, columns, ground, frame.courses[-1], frame.earlier[-1:] and id(frame.earlier[-1])
         if key != self._layout_key:
@@ -76,7 +79,13 @@ class RunPlot(Panel):
             self._lay_out(frame, span, columns, ground)
 
         steps, energies = _outline(frame.envelope, frame.horizon, span / columns)
+        low, high = _extremes(steps, energies)
         past = int(np.searchsorted(steps, frame.step, side="right"))
+        # Thick lines are slow to draw, and a curve with this much ink is a solid band without them.
+        dense = np.abs(np.diff(energies)).sum() > MOST_THICK_INK * (high - low)
+        if dense != self._dense:
+            t, self._dense = theme(), dense
+            self.energy.setPen(_hairline(t.energy) if dense else plot_pen(t.energy, 1.5))
         self.energy.setData(steps[:past], energies[:past])
         self._future.setData(steps[max(past - 1, 0) :], energies[max(past - 1, 0) :])
         self.best.setData(
@@ -86,7 +95,7 @@ class RunPlot(Panel):
         past = int(np.searchsorted(steps, frame.step, side="right"))
         self.temperature.setData(np.append(steps[:past], frame.step), np.append(temperatures[:past], frame.temperature))
         self._now.setPos(frame.step)
-        self._cover(min(energies.min(), self._earlier_range[0]), max(energies.max(), self._earlier_range[1]))
+        self._cover(min(low, self._earlier_range[0]), max(high, self._earlier_range[1]))
 
     def _lay_out(self, frame: Frame, span: int, columns: float, ground: float | None) -> None:
         """Draw what stays the same from one frame to the next."""
@@ -95,7 +104,7 @@ class RunPlot(Panel):
             if index < len(frame.earlier):
                 envelope = frame.earlier[index]
                 curve.setData(*_outline(envelope, envelope.width * (len(envelope.low) - 1), span / columns))
-                extremes += [curve.yData.min(), curve.yData.max()]
+                extremes += _extremes(curve.xData, curve.yData)
             else:
                 curve.setData([], [])
         self._earlier_range = min(extremes, default=np.inf), max(extremes, default=-np.inf)
@@ -139,23 +148,33 @@ class RunPlot(Panel):
             self.session.seek(round(view.mapSceneToView(event.scenePos()).x()))
 
 
+def _extremes(steps: Floats, energies: Floats) -> tuple[float, float]:
+    """The range worth showing. In a long run, the first fall from the random start would flatten all the rest."""
+    settled = energies[steps >= steps[-1] / 100] if steps[-1] > LONG_RUN else energies
+    return float(energies.min()), float(settled.max())
+
+
+def _hairline(colour: str | QColor) -> QPen:
+    return pg.mkPen(colour, width=1)
+
+
 def _outline(envelope: Envelope, horizon: int, steps_per_column: float) -> tuple[Floats, Floats]:
     """A line through the highest and lowest energy of each column of pixels, or a staircase if there is room."""
     width, low, high = envelope
-    starts = np.arange(0, len(low), max(1, int(steps_per_column / width)))
+    starts = np.unique(np.arange(0, len(low), max(1, steps_per_column / width)).astype(int))
     low, high, steps = np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts), starts * float(width)
     known = low <= high
     low, high, steps = low[known], high[known], steps[known]
-    if steps_per_column < 1:
+    if steps_per_column < 2:
         xs, ys = np.repeat(steps, 3), np.column_stack([np.append(low[0], low[:-1]), high, low]).ravel()
     else:
         xs, ys = np.repeat(steps, 2), np.column_stack([high, low]).ravel()
-    return _corners(np.append(xs, horizon), np.append(ys, ys[-1]), keep_all=steps_per_column < 1)
+    return _corners(np.append(xs, horizon), np.append(ys, ys[-1]))
 
 
-def _corners(xs: Floats, ys: Floats, keep_all: bool = False) -> tuple[Floats, Floats]:
+def _corners(xs: Floats, ys: Floats) -> tuple[Floats, Floats]:
     """Drop the points inside level stretches."""
-    if keep_all or len(xs) < 3:
+    if len(xs) < 3:
         return xs, ys
     needed = np.concatenate([[True], (ys[1:-1] != ys[:-2]) | (ys[1:-1] != ys[2:]), [True]])
     return xs[needed], ys[needed]

@@ -8,7 +8,7 @@ Role = QPalette.ColorRole
 
 
 def palette(theme: Theme) -> QPalette:
-    result = QPalette(QColor(theme.raised), QColor(theme.window))
+    result = QPalette(QColor(theme.surface), QColor(theme.window))
     for colour, roles in (
         (theme.surface, (Role.Base, Role.ToolTipBase, Role.HighlightedText)),
         (theme.window, (Role.AlternateBase,)),
@@ -56,6 +56,10 @@ def style_sheet(t: Theme) -> str:
     QLineEdit:focus, QAbstractSpinBox:focus, QPlainTextEdit:focus {{ border-color: {t.accent}; }}
     QLineEdit:disabled, QAbstractSpinBox:disabled {{ background: {t.window}; color: {disabled}; }}
     QCheckBox::indicator {{ width: {px(14)}px; height: {px(14)}px; }}
+    QCheckBox::indicator:unchecked {{ width: {px(14) - 2}px; height: {px(14) - 2}px;
+        border: 1px solid {t.muted}; border-radius: {px(2)}px; }}
+    QCheckBox::indicator:unchecked:focus {{ border-color: {t.accent}; background: {selected}; }}
+    QCheckBox::indicator:unchecked:disabled {{ border-color: {t.line}; }}
 
     QSlider {{ min-height: {px(20)}px; }}
     QSlider::groove {{ height: {px(4)}px; background: {t.line}; border-radius: {px(4) // 2}px; }}

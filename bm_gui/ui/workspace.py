@@ -107,6 +107,8 @@ class Workspace(QWidget):
         settings = card(column(Controls(session), row(toggle, None), more), margin=10)
         toggle.setChecked(self._arrangement.more_settings)
         toggle.toggled.connect(self._note_more_settings)
+        # Unfolded settings take the side panel's room, and never make the window taller.
+        self._side_card.setMinimumHeight(px(40))
         side = holding(column(settings, (self._side_card, 1), spacing=8))
         side.setMinimumWidth(px(322))
         body = _splitter(Qt.Orientation.Horizontal, self.views, side)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from bm_gui.ui.tasks import Task
 
@@ -91,6 +92,8 @@ class Driver:
         assert self.window.grab().save(str(path))
 
     def dispose(self):
+        if not isValid(self.window):
+            return
         self.session.close()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

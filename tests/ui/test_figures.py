@@ -10,6 +10,7 @@ import bm_gui as bm
 from bm_gui.ui.animation import Animation
 from bm_gui.ui.figure_dialog import save_figure
 from bm_gui.ui.figures import figure_size
+from tests.ui.driver import spin
 
 
 def ink(image):
@@ -37,6 +38,7 @@ def test_an_svg_rendered_again_matches_the_view(show, tmp_path, name):
     ui = show(size=(1400, 900))
     ui.seek(200)
     ui.panel(name)
+    spin(100)
     view = ui.window.workspace.figures()[name][0]
     size = figure_size(view)
     on_screen = ink(ui.window.grab(QRect(view.mapTo(ui.window, QPoint()), size)).toImage())

@@ -14,7 +14,7 @@ from bm_gui.ui.i18n import tr
 from bm_gui.ui.panel import Panel
 from bm_gui.ui.session import Session
 from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, button, column, described, label, row
+from bm_gui.ui.widgets import Remark, button, column, described, holding, label, row, scrolling
 from bm_gui.ui.worker import Worker
 
 
@@ -81,7 +81,8 @@ class BreakpointPanel(Panel):
         text = tr("Back to this neuron's last flip")
         back = button("back_to_flip", text, tr("Search the run in reverse"), self._go_back, "history")
         heading = label(tr("Pause at the very step when"), "heading")
-        self.setLayout(column(heading, grid, row(back, None), self._error, None, margin=10, spacing=10))
+        content = column(heading, grid, row(back, None), self._error, None, margin=10, spacing=10)
+        self.setLayout(column(scrolling(holding(content))))
         self._model.changed.connect(self._show_chosen)
         self._suggested = False
 

@@ -44,7 +44,7 @@ class DecisionCurve(Plot):
         self.setMinimumHeight(t.px(125))
         self.setMaximumHeight(t.px(330))
         self._metropolis: bool | None = None
-        self._reach = 0.0
+        self.reach = 0.0
 
     def sizeHint(self) -> QSize:
         return self.minimumSize()
@@ -57,10 +57,10 @@ class DecisionCurve(Plot):
         x = 0.0 if update is None else update.energy_change if metropolis else update.net_input
         # The axis holds still while it can, so that the curve is seen to steepen as T falls.
         needed = max(3 * temperature, 1.1 * abs(x)) or 1.0
-        if not self._reach / 30 < needed <= self._reach:
-            self._reach = 1.4 * needed
-            self.setXRange(-self._reach, self._reach, padding=0)
-        xs = self._reach * np.linspace(-1, 1, 61) ** 3
+        if not self.reach / 30 < needed <= self.reach:
+            self.reach = 1.4 * needed
+            self.setXRange(-self.reach, self.reach, padding=0)
+        xs = self.reach * np.linspace(-1, 1, 61) ** 3
         for curve, factor in zip(self._curves, (TEMPERATURE_FACTOR, 1 / TEMPERATURE_FACTOR, 1), strict=True):
             curve.setData(xs, chance(xs, temperature * factor))
         self._input.setVisible(update is not None and phase >= SUM)
@@ -73,7 +73,7 @@ class DecisionCurve(Plot):
 
 
 class StepPanel(Panel):
-    refresh_seconds = 0.2
+    refresh_seconds = 0.25
 
     def __init__(self, session: Session, by_phase: QAction) -> None:
         super().__init__(session)
@@ -92,6 +92,9 @@ class StepPanel(Panel):
         self.setLayout(column(scrolling(holding(content))))
         session.state_changed.connect(self._show_mode)
         self._show_mode()
+
+    def show_problem(self) -> None:
+        self._curve.reach = 0.0
 
     def show_frame(self, frame: Frame) -> None:
         t, update, phase = theme(), self.session.update, self.session.phase

@@ -18,7 +18,7 @@ from bm_gui.ui.widgets import action_button, described, label, plain_tip, row
 class Timeline(Canvas):
     """Not a QSlider, whose values stop at 2^31."""
 
-    refresh_seconds = 1 / 35
+    refresh_seconds = 1 / 25
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

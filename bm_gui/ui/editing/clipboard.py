@@ -12,7 +12,7 @@ from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import complete
 from bm_gui.files.cells import Row, cell, text_rows
-from bm_gui.files.export import _cell as spreadsheet_cell
+from bm_gui.files.export import spreadsheet_cell
 from bm_gui.files.table import weights_from_text
 from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem

@@ -56,7 +56,9 @@ class Graph:
         low, high = self.positions.min(axis=0), self.positions.max(axis=0)
         radius = 0.0
         for _ in range(2):
-            camera.frame(low, high, size, margin=1.5 * radius + theme().px(10), stretch=1.7)
+            camera.frame(
+                low, high, size, margin=1.5 * radius + theme().px(10), stretch=2.4 if self.network.size > 6 else 1.5
+            )
             radius = self._radius(camera.scale, size)
 
     def place(self, camera: Camera, size: QSizeF) -> None:
@@ -113,8 +115,8 @@ class Graph:
         gaps = np.hypot(*(self._spacing * scale).T)
         gap = float(np.quantile(gaps[gaps > 0], 0.2)) if gaps.any() else np.inf
         share = 0.23 if self.network.size <= MOST_DETAILED else 0.34
-        roomy = max(share * gap, min(0.42 * gap, theme().px(15)))
-        return max(2.0, min(roomy, max(theme().px(22), min(size.width(), size.height()) / 14)))
+        roomy = max(share * gap, min((0.3 if self.network.size <= MOST_DETAILED else 0.42) * gap, theme().px(15)))
+        return max(2.0, min(roomy, max(theme().px(19), min(size.width(), size.height()) / 14)))
 
     def _name(self, neuron: int) -> str:
         return self.network.name(neuron) if self.radius >= theme().px(11) else ""

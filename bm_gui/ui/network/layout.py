@@ -12,7 +12,7 @@ MOST_IN_GRAPH = 2000
 MOST_IN_GRID_GRAPH = 100
 MOST_ON_SPRINGS = 100
 ASPECT = 2.0
-PIVOTS = 40
+PIVOTS = 24
 
 
 def drawn_as_image(problem: Problem) -> bool:
@@ -91,8 +91,7 @@ def _springs(graph: sparse.csr_array) -> Floats:
 
     hops = {neuron: dict(enumerate(row)) for neuron, row in enumerate(_hops(graph))}
     points = np.array(list(networkx.kamada_kawai_layout(networkx.empty_graph(len(hops)), dist=hops).values()))
-    points -= points.mean(axis=0)
-    points = points @ np.linalg.svd(points, full_matrices=False)[2].T
+    points = _on_main_axes(points - points.mean(axis=0))
     # Neurons with the same neighbours land on top of each other, so push close pairs apart.
     room = 1.4 / math.sqrt(len(points))
     points += np.random.default_rng(0).normal(scale=room / 100, size=points.shape)
@@ -108,7 +107,13 @@ def _scaled_distances(graph: sparse.csr_array) -> Floats:
     squares = _hops(graph, np.random.default_rng(0).choice(graph.shape[0], PIVOTS, replace=False)).T ** 2
     squares -= squares.mean(axis=0)
     squares -= squares.mean(axis=1, keepdims=True)
-    return np.linalg.svd(squares, full_matrices=False)[0][:, :2]
+    return _on_main_axes(squares)
+
+
+def _on_main_axes(points: Floats) -> Floats:
+    # einsum, because a threaded BLAS call hangs if Qt forks meanwhile, as it may while the window opens.
+    axes = np.linalg.eigh(np.einsum("ni,nj->ij", points, points))[1][:, :-3:-1]
+    return np.einsum("ni,ij->nj", points, axes)
 
 
 def _evenly_spaced(points: Floats) -> Floats:
