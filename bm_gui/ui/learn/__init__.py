@@ -1,0 +1,1 @@
+"""The Learn panel: patterns, training, and the working phase."""

@@ -1,0 +1,237 @@
+"""The table of patterns, and the pad on which an image is drawn."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Slot
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShowEvent
+from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+
+from bm_gui.core.messages import Message
+from bm_gui.core.network import Indices, State
+from bm_gui.learning.images import image_shape
+from bm_gui.learning.task import pattern_neurons
+from bm_gui.ui.fields import ENTER_KEYS
+from bm_gui.ui.i18n import tr
+from bm_gui.ui.learn.drawing import Pad, picture
+from bm_gui.ui.learn.reading import open_patterns, paste_patterns, patterns_of, set_patterns
+from bm_gui.ui.learn.studies import Studies
+from bm_gui.ui.names import role_names
+from bm_gui.ui.panel import CENTRE
+from bm_gui.ui.session import Session
+from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import button, column, described, label, plain_tip, row
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
+ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
+
+
+def set_cells(session: Session, pattern: int, columns: int | slice, values: int | Indices) -> None:
+    """The pattern after the last is a new one."""
+    before = patterns_of(session)
+    patterns = np.pad(before, ((0, int(pattern >= len(before))), (0, 0)))
+    patterns[min(pattern, len(before)), columns] = values
+    if not np.array_equal(patterns, before):
+        set_patterns(session, Message("Change a pattern"), patterns)
+
+
+class PatternModel(QAbstractTableModel):
+    """The patterns, and an empty row for the next."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.patterns: State = np.zeros((0, 0), np.uint8)
+
+    def follow(self) -> None:
+        self.beginResetModel()
+        self._network = network = self._session.problem.network
+        self.patterns, self._neurons, self.shape = (
+            patterns_of(self._session),
+            pattern_neurons(network),
+            image_shape(network),
+        )
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.patterns) + 1
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return self.patterns.shape[1]
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        t, value = (
+            theme(),
+            int(self.patterns[index.row(), index.column()]) if index.row() < len(self.patterns) else None,
+        )
+        if role == Role.DisplayRole:
+            return "·" if value is None else str(value)
+        if role == Role.BackgroundRole and value:
+            return t.tint(t.on, 0.3)
+        if role == Role.ForegroundRole:
+            return QColor(t.text if value else t.muted)
+        return CENTRE if role == Role.TextAlignmentRole else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal:
+            if role not in (Role.DisplayRole, Role.ToolTipRole):
+                return None
+            neuron = int(self._neurons[section])
+            name, kind = self._network.name(neuron), self._network.roles[neuron]
+            if role == Role.ToolTipRole:
+                return plain_tip(f"{name}: {role_names()[kind]}")
+            return name if kind == "visible" or self.shape else f"{name}\n{role_names()[kind]}"
+        if role == Role.DecorationRole and self.shape and section < len(self.patterns):
+            return picture(self.patterns[section], self.shape).scaled(theme().px(24), theme().px(24))
+        return (str(section + 1) if section < len(self.patterns) else "+") if role == Role.DisplayRole else None
+
+
+class PatternTable(QTableView):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._studies = session, session.part(Studies)
+        self._model = PatternModel(self, session)
+        self.setModel(self._model)
+        self.setTabKeyNavigation(False)
+        self.setCornerButtonEnabled(False)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+            header.setMinimumSectionSize(1)
+            header.setHighlightSections(False)
+        self.verticalHeader().setDefaultSectionSize(theme().px(28))
+        tip = tr(
+            "Type 0 and 1, or double-click a cell. The last row adds a pattern, and Delete removes the chosen ones."
+        )
+        described(self, "pattern_table", tr("Patterns"), tip)
+        self.doubleClicked.connect(self._toggle)
+
+    def follow(self) -> None:
+        chosen, across = self._studies.chosen, max(0, self.currentIndex().column())
+        self._model.follow()
+        roomy = self._model.columnCount() <= 8
+        self.horizontalHeader().setDefaultSectionSize(theme().px(64 if roomy else 40 if self._model.shape else 32))
+        self.setCurrentIndex(self._model.index(chosen, min(across, self._model.columnCount() - 1)))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        if current.isValid() and current.row() != self._studies.chosen and current.row() < len(self._model.patterns):
+            self._studies.choose(current.row())
+
+    def remove_chosen(self) -> None:
+        patterns = self._model.patterns
+        kept = np.ones(len(patterns), bool)
+        for part in self.selectionModel().selection():
+            kept[part.top() : part.bottom() + 1] = False
+        if not kept.all():
+            set_patterns(self._session, Message("Remove patterns"), patterns[kept])
+
+    def event(self, event: QEvent) -> bool:
+        # These keys otherwise drive the run, or the weight table.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if event.key() in ARROW_KEYS or event.matches(keys.Paste) or event.matches(keys.Copy):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        index = self.currentIndex()
+        if event.matches(QKeySequence.StandardKey.Paste):
+            paste_patterns(self._session)
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            self._copy()
+        elif event.text() in ("0", "1") and index.isValid():
+            down, across, width = index.row(), index.column(), self._model.columnCount()
+            set_cells(self._session, down, across, int(event.text()))
+            self.setCurrentIndex(self._model.index(*divmod(down * width + across + 1, width)))
+        elif event.key() in ENTER_KEYS and index.isValid():
+            self._toggle(index)
+        elif event.key() in DELETE_KEYS:
+            self.remove_chosen()
+        else:
+            super().keyPressEvent(event)
+
+    def _copy(self) -> None:
+        parts = (self._model.patterns[part.top() : part.bottom() + 1] for part in self.selectionModel().selection())
+        QApplication.clipboard().setText(
+            "\n".join("\t".join(map(str, line)) for part in parts for line in part.tolist())
+        )
+
+    @Slot(QModelIndex)
+    def _toggle(self, index: QModelIndex) -> None:
+        down, across = index.row(), index.column()
+        set_cells(self._session, down, across, int(index.data() != "1"))
+        self.setCurrentIndex(self._model.index(down, across))
+
+
+class DrawingPad(Pad):
+    following = {0: 1, 1: 0}  # noqa: RUF012
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(
+            session, "pattern_pad", tr("The chosen pattern"), tr("Click or drag to draw the chosen pattern")
+        )
+
+    def values(self) -> Indices:
+        patterns = patterns_of(self.session)
+        return patterns[self.studies.chosen].astype(np.intp) if len(patterns) else np.zeros(patterns.shape[1], np.intp)
+
+    def painted(self, values: Indices) -> None:
+        set_cells(self.session, self.studies.chosen, slice(None), values)
+
+
+class PatternsView(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._table, self._pad = session, PatternTable(session), DrawingPad(session)
+        self._count = label(look="muted", wrap=True)
+        self._count.setObjectName("pattern_count")
+        tip = tr("Remove the chosen patterns")
+        self._remove = button("remove_patterns", tr("Remove"), tip, self._table.remove_chosen, "minus")
+        buttons = column(
+            button("add_pattern", tr("Add"), tr("Add a pattern with every neuron off"), self._add, "plus"),
+            self._remove,
+            button(
+                "paste_patterns",
+                tr("Paste"),
+                tr("Add rows copied from a spreadsheet or a text"),
+                partial(paste_patterns, session),
+                "content-paste",
+            ),
+            button(
+                "open_patterns",
+                tr("Open…"),
+                tr("Read patterns from a file"),
+                partial(open_patterns, session),
+                "folder-open-outline",
+            ),
+            self._count,
+            None,
+        )
+        self._count.setMaximumWidth(theme().px(110))
+        self.setLayout(row((self._table, 5), (self._pad, 3), buttons, spacing=8))
+        session.problem_changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+    @Slot()
+    def _follow(self) -> None:
+        if self.isVisible():
+            count = len(patterns_of(self._session))
+            self._table.follow()
+            self._pad.setVisible(image_shape(self._session.problem.network) is not None)
+            self._remove.setEnabled(count > 0)
+            self._count.setText(
+                tr("Patterns: {count:,}", count=count) if count else tr("No patterns yet. Type 0 and 1 in the table.")
+            )
+
+    def _add(self) -> None:
+        count = len(patterns_of(self._session))
+        set_cells(self._session, count, slice(None), 0)
+        self._table.setCurrentIndex(self._table.model().index(count, 0))
+        self._table.setFocus()
