@@ -132,8 +132,8 @@ def test_the_window_gets_the_problem(monkeypatch):
     calls = []
     monkeypatch.setattr("bm_gui.ui.app.main", lambda *arguments: calls.append(arguments) or 0)
     assert main(["colouring", "--colours", "5", "--language", "zh_CN", "--present"]) == main([]) == 0
-    assert (calls[0][0].recipe.colours, *calls[0][1:]) == (5, "zh_CN", True)
-    assert calls[1] == (None, None, False)
+    assert (calls[0][0].recipe.colours, *calls[0][1:]) == (5, "colouring", "zh_CN", True)
+    assert calls[1] == (None, None, None, False)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -1,8 +1,9 @@
 """The engine beside dwave-samplers and OpenJij: `python -m tests.benchmarks.engine [SECTION ...]`.
 
-Our time is the whole call, from arrays through building the Network to the result. A peer's is its `sample` call, with
-the model built and the temperatures chosen beforehand. Its reads cost the same each, so its time for many is
-extrapolated from one read and a few dozen; PEER_READS=128 in the environment times them all.
+Our time is the whole call, from arrays through building the Network to the result. A peer's is its `sample` call on a
+model built beforehand. Suggesting temperatures counts only where each side uses its own. Quality is the energy of the
+final states. A peer's reads cost the same each, so its time for many is extrapolated from one read and 32 (OpenJij: 8);
+PEER_READS=128 in the environment times all of dwave-samplers'.
 """
 
 import math
@@ -29,7 +30,7 @@ from tests.networks import from_spins
 
 RUNS, SWEEPS = 128, 1000
 PEER_READS = int(os.environ.get("PEER_READS", 32))
-OUR_SWEEPS = (16, 32, 64, 125, 250, 500, 1000)
+OUR_SWEEPS = (16, 23, 32, 45, 64, 90, 125, 180, 250, 350, 500, 700, 1000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,7 @@ def jij(instance, reads, betas, sweeps=SWEEPS):
 @cache
 def peer_reads(peer, instance, betas, sweeps=SWEEPS):
     """The time of a call as a function of its reads, and the energies of some."""
-    reads = PEER_READS if peer is dwave else PEER_READS // 4
+    reads = PEER_READS if peer is dwave else max(2, PEER_READS // 4)
     one, _ = timed(lambda: peer(instance, 1, betas, sweeps), 2)
     some, energies = timed(lambda: peer(instance, reads, betas, sweeps))
     return (lambda count: one + (count - 1) * (some - one) / (reads - 1)), energies
@@ -187,8 +188,9 @@ def solution():
             return cost(runs_for_99_percent(energies, target))
 
         seconds, sweeps, runs = our_time_to(instance, target)
-        default = peer_time(instance.peer_betas, SWEEPS)
-        tuned = min(default, *(peer_time(instance.peer_betas, sweeps) for sweeps in (250, 2500)))
+        suggesting, _ = timed(lambda: default_beta_range(instance.bqm), 2)
+        default = suggesting + peer_time(instance.peer_betas, SWEEPS)
+        tuned = min(default, *(suggesting + peer_time(instance.peer_betas, sweeps) for sweeps in (250, 2500)))
         handed = min(peer_time(instance.our_betas, sweeps) for sweeps in (125, 300, 750))
         return (
             f"{target:g}",

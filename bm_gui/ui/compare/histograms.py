@@ -30,7 +30,7 @@ class Histograms(Canvas):
         super().__init__(session)
         self._model = session.part(CompareModel)
         self._standings: list[Standing] = []
-        self._titles: list[str] = []
+        self._titles: list[list[str]] = []
         self._bins: Bins | None = None
         self._counts = np.zeros((0, 0), int)
         self._pointed: Place | None = None
@@ -131,6 +131,9 @@ class Histograms(Canvas):
         left = min(max(px(140), 0.3 * self.width()), px(210))
         return QRectF(left, px(4) + index * height, self.width() - left - px(12), height)
 
+    def _fitting_lines(self) -> int:
+        return max(1, int(self._strip(0).height() / theme().px(14)))
+
     def _row_at(self, point: QPointF) -> int | None:
         index = math.floor((point.y() - self._strip(0).top()) / self._strip(0).height())
         return index if 0 <= index < len(self._standings) else None
@@ -159,13 +162,16 @@ class Histograms(Canvas):
     def _draw_title(self, painter: QPainter, index: int) -> None:
         t, px, standing, strip = theme(), theme().px, self._standings[index], self._strip(index)
         middle, room = strip.center().y(), strip.left() - px(28)
-        lines = [(self._titles[index], t.text, t.font(0.95, bold=True))]
-        if len(standing.runs):
-            lines.append((chance_text(standing.chance), t.muted, t.font(0.85)))
+        notes = [chance_text(standing.chance)] if len(standing.runs) else []
         if len(standing.runs) < standing.row.runs:
-            done = tr("{done:,} of {runs:,} runs", done=len(standing.runs), runs=standing.row.runs)
-            lines.append((done, t.muted, t.font(0.85)))
-        lines = lines[: max(1, int(strip.height() / px(11)))]
+            notes.append(tr("{done:,} of {runs:,} runs", done=len(standing.runs), runs=standing.row.runs))
+        fitting, titles = self._fitting_lines(), self._titles[index]
+        if len(titles) + len(notes) > fitting:
+            titles = [", ".join(titles)]
+        if fitting == 1 and len(standing.runs):
+            titles = [f"{titles[0]}: {chance_text(standing.chance, with_interval=False)}"]
+        lines = [(title, t.text, t.font(0.95, bold=True)) for title in titles]
+        lines = [*lines, *((note, t.muted, t.font(0.85)) for note in notes)][:fitting]
         spacing = min(px(16), strip.height() / len(lines))
         top = middle - spacing * (len(lines) - 1) / 2
         for line, (text, colour, font) in enumerate(lines):
@@ -211,7 +217,8 @@ class Histograms(Canvas):
             if x + QFontMetricsF(font).horizontalAdvance(text) / 2 <= self.width():
                 draw_text(painter, QPointF(x, last.bottom() + px(12)), text, t.muted, font)
         caption = QRectF(0, last.bottom(), last.left() - px(6), px(38))
-        draw_text(painter, caption, tr("Chance of the optimum\n(95% interval)"), t.muted, t.font(0.8))
+        text = tr("Chance of the optimum\n(95% interval)") if self._fitting_lines() > 1 else tr("Chance of the optimum")
+        draw_text(painter, caption, text, t.muted, t.font(0.8))
         title = tr("Best energy of a run") if self._model.by_best else tr("Final energy of a run")
         draw_text(painter, QPointF(last.center().x(), last.bottom() + px(28)), title, t.muted, t.font(0.92))
         for index, standing in enumerate(self._standings):

@@ -29,11 +29,11 @@ def swept_setting(rows: Sequence[Row]) -> str | None:
     return names[0] if len(names) == 1 and names[0] in setting_names() else None
 
 
-def row_titles(rows: Sequence[Row]) -> list[str]:
+def row_titles(rows: Sequence[Row]) -> list[list[str]]:
     """What sets each row apart. A row on its own is named by its cooling."""
     geometric = all(row.course.settings.cooling == "geometric" and row.course.settings.rate for row in rows)
     names = differing(rows) or ["t0", "rate" if geometric else "cooling"]
-    return [", ".join(_setting_text(row, name) for name in names) for row in rows]
+    return [[_setting_text(row, name) for name in names] for row in rows]
 
 
 def row_details(row: Row) -> str:
@@ -41,12 +41,12 @@ def row_details(row: Row) -> str:
     return "\n".join(f"{title}: {value_text(row, name)}" for name, title in setting_names().items() if name in given)
 
 
-def chance_text(chance: Chance) -> str:
+def chance_text(chance: Chance, with_interval: bool = True) -> str:
     """With the digits that it takes for the value to read 0% or 100% only if it is."""
     nearest = min(chance.value, 1 - chance.value) or (chance.high - chance.low)
     digits = 0 if nearest >= 0.05 else max(1, math.ceil(-math.log10(100 * nearest)))
     value, low, high = (f"{100 * share:.{0 if share in (0, 1) else digits}f}" for share in chance)
-    return f"{value}% ({low}–{high})"
+    return f"{value}% ({low}–{high})" if with_interval else f"{value}%"
 
 
 def _setting_text(row: Row, name: str) -> str:

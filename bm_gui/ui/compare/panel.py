@@ -26,7 +26,7 @@ from bm_gui.ui.session import Session
 from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import Remark, TaskProgress, button, choices, column, described, label, row
 
-REDRAW_MILLISECONDS = 120
+FIRST_REDRAWS, LATER_REDRAWS = 100, 500  # milliseconds apart: the more runs have ended, the less the picture changes
 Table = Callable[[], Iterable[Iterable[object]]]
 
 
@@ -84,7 +84,7 @@ class ComparePanel(Panel):
         self._hint.setFixedHeight(progress.sizeHint().height())
         form = row(self._subject, (self._values, 1), label(tr("Runs")), self._runs, self._go, self._export, self._clear)
         self.setLayout(column(form, self._error, (self._pages, 1), self._hint, progress, margin=4, spacing=3))
-        self._redraw = QTimer(self, singleShot=True, interval=REDRAW_MILLISECONDS)
+        self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._show_progress)
         model.changed.connect(self._show_results)
         model.task.changed.connect(self._note_progress)
@@ -112,7 +112,7 @@ class ComparePanel(Panel):
             return tr("At each T, a run settles for {sweeps:,} sweeps and is then sampled as long.", sweeps=sweeps)
         for index, shown in enumerate(model.rows):
             if model.opened == (shown, frame.run) and shown.course.settings == frame.course.settings:
-                title = row_titles(model.rows)[index]
+                title = ", ".join(row_titles(model.rows)[index])
                 return tr("Run {run} of {row} is open. Click its bar again for the next.", run=frame.run, row=title)
         if model.rows and self._rows_view.optimum_only_passed:
             return tr("Some runs passed the optimum, but none ended there. Try “Best state visited”.")
@@ -126,6 +126,7 @@ class ComparePanel(Panel):
         view, filled = (
             (self._scan_view, model.scan is not None) if model.subject == SCAN else (self._rows_view, bool(model.rows))
         )
+        self._redraw.setInterval(FIRST_REDRAWS)
         verb, tip, invitation = _wording(model.subject)
         self._go.setText(verb)
         described(self._go, "compare_start", verb, tip)
@@ -148,7 +149,7 @@ class ComparePanel(Panel):
         if not self._model.task.busy:
             self._show_results()
         elif not self._redraw.isActive():
-            self._redraw.start()
+            self._redraw.start(min(LATER_REDRAWS, round(1.2 * self._redraw.interval())))
 
     @Slot()
     def _choose_subject(self) -> None:
