@@ -1,5 +1,6 @@
 """One epoch, step by step: the clamped phase, the free phase, and the change of the weights."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -36,6 +37,8 @@ class EpochDrawing(Drawing):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "epoch_view", tr("The last epoch"))
         self.setMouseTracking(True)
+        self._likeliest = 1.0
+        """The p or p′ that gets the full colour, the same in both phases."""
         self._matrices: list[tuple[QRectF, Indices, Indices, Floats]] = []
 
     def draw(self, painter: QPainter) -> None:
@@ -43,13 +46,18 @@ class EpochDrawing(Drawing):
         if record is None or (epoch := record.last) is None:
             self.say(painter, tr("Press One epoch to follow the clamped phase, the free phase and the change."))
             return
+        self._likeliest = float(np.concatenate([epoch.clamped.pairs, epoch.free.pairs, [0.01]]).max())
         network, clamped, free = self.learning.network, tr("p: both on, clamped"), tr("p′: both on, free")
         if self.learning.stage == "clamped":
-            text = tr("The patterns are clamped, and any hidden neurons settle.")
+            text = tr("Sample states, with each pattern clamped")
             self._draw_phase(painter, text, epoch.clamped, pattern_neurons(network), clamped)
         elif self.learning.stage == "free":
             inputs = with_role(network, "input")
-            text = tr("Only the inputs stay clamped.") if len(inputs) else tr("Nothing is clamped: it runs free.")
+            text = (
+                tr("Sample states, with the inputs clamped")
+                if len(inputs)
+                else tr("Sample states, with nothing clamped")
+            )
             self._draw_phase(painter, text, epoch.free, inputs, free)
         else:
             rule = {
@@ -95,20 +103,23 @@ class EpochDrawing(Drawing):
         height = width if width >= t.px(6) else min(box.height(), box.width()) / len(rows)
         grid = QRectF(0, 0, width * len(columns), height * len(rows))
         grid.moveCenter(box.center())
-        scaled = matrix / (np.abs(values).max() or 1) if signed else matrix.clip(0, 1)
+        scaled = matrix / (np.abs(values).max() or 1) if signed else matrix / self._likeliest
         draw_grid(painter, grid, shades(scaled, t.positive if signed else t.on, t.negative))
         self._matrices.append((grid, rows, columns, matrix))
-        font = t.font(0.85)
-        for i, neuron in enumerate(rows.tolist() if height >= t.px(11) else ()):
+        font = t.font(0.85 if width >= t.px(42) else 0.76)
+        painter.setFont(font)
+        widest = max(painter.fontMetrics().horizontalAdvance(network.name(neuron)) for neuron in columns[-16:].tolist())
+        across, down = math.ceil(min(widest + t.px(3), t.px(32)) / width), math.ceil(t.px(12) / height)
+        for i, neuron in list(enumerate(rows.tolist()))[::down]:
             beside = QPointF(grid.left() - t.px(3), grid.top() + (i + 0.5) * height)
             draw_text(painter, beside, elided(network.name(neuron), t.px(26)), t.muted, font, RIGHT)
-        for j, neuron in enumerate(columns.tolist() if width >= t.px(16) else ()):
+        for j, neuron in list(enumerate(columns.tolist()))[::across]:
             above = QPointF(grid.left() + (j + 0.5) * width, grid.top() - t.px(9))
-            draw_text(painter, above, elided(network.name(neuron), width + t.px(1)), t.muted, font)
-        for i, j in np.argwhere(~np.isnan(matrix)).tolist() if width >= t.px(12) else ():
+            draw_text(painter, above, elided(network.name(neuron), across * width + t.px(4)), t.muted, font)
+        for i, j in np.argwhere(~np.isnan(matrix)).tolist() if width >= t.px(8) else ():
             value, centre = matrix[i, j], grid.topLeft() + QPointF((j + 0.5) * width, (i + 0.5) * height)
             sign = ("−" if value < 0 else "+") if signed and value else ""
-            digits = f"{abs(value):.{2 if abs(value) < 10 else 0}f}" if width >= t.px(32) else ""
+            digits = f"{abs(value):.{2 if abs(value) < 10 else 0}f}" if width >= t.px(30) else ""
             draw_text(painter, centre, sign + digits, t.surface if abs(scaled[i, j]) > 0.6 else t.text, font)
 
     def _matrix(self, values: Floats) -> tuple[Indices, Indices, Floats]:

@@ -44,7 +44,7 @@ class LearnPanel(Panel):
             "working": (tr("Working phase"), WorkingView),
         }
         self._built: dict[str, QWidget] = {}
-        self._offered = set(self._pages)
+        self._offered: list[str] = []
         self._train = button("train", tr("Train"), tr("Train the network, or pause"), self._toggle, "play", True)
         self._train.setMinimumWidth(px(84))
         self._one = button(
@@ -82,8 +82,6 @@ class LearnPanel(Panel):
         self._bar.setExpanding(False)
         self._bar.setUsesScrollButtons(False)
         self._bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        for text, _ in self._pages.values():
-            self._bar.addTab(text)
         self._bar.currentChanged.connect(self._choose_view)
         self._status, self._error, self._stack = label(look="muted"), Remark(), QStackedWidget()
         self._status.setObjectName("training_status")
@@ -113,16 +111,17 @@ class LearnPanel(Panel):
         network = self.session.problem.network
         image, hidden = image_shape(network) is not None, len(with_role(network, "hidden")) > 0
         wanted = {"codes": hidden and not image, "features": hidden and image, "dreams": image}
-        self._offered = {name for name in self._pages if wanted.get(name, True)}
+        self._offered = [name for name in self._pages if wanted.get(name, True)]
         with QSignalBlocker(self._bar):
-            for index, name in enumerate(self._pages):
-                self._bar.setTabVisible(index, name in self._offered)
-        self._bar.updateGeometry()
+            while self._bar.count():
+                self._bar.removeTab(0)
+            for name in self._offered:
+                self._bar.addTab(self._pages[name][0])
         self._follow()
 
     @Slot()
     def _follow(self) -> None:
-        if not self.isVisible():
+        if not (self.isVisible() and self._offered):
             return
         learning, problem = self._learning, self.session.problem
         if learning.view not in self._offered:
@@ -156,7 +155,7 @@ class LearnPanel(Panel):
             self._stack.addWidget(self._built[name])
         self._stack.setCurrentWidget(self._built[name])
         with QSignalBlocker(self._bar):
-            self._bar.setCurrentIndex(list(self._pages).index(name))
+            self._bar.setCurrentIndex(self._offered.index(name))
 
     def _toggle(self) -> None:
         (self._learning.pause if self._learning.running else self._learning.train)()
@@ -174,7 +173,7 @@ class LearnPanel(Panel):
 
     @Slot(int)
     def _choose_view(self, index: int) -> None:
-        self._learning.show(list(self._pages)[index])
+        self._learning.show(self._offered[index])
 
     @Slot()
     def _choose_method(self) -> None:

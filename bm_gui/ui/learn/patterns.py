@@ -4,9 +4,18 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Slot
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QShowEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QShowEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
 
 from bm_gui.core.messages import Message
 from bm_gui.core.network import Indices, State
@@ -90,19 +99,32 @@ class PatternModel(QAbstractTableModel):
         return (str(section + 1) if section < len(self.patterns) else "+") if role == Role.DisplayRole else None
 
 
+class Outlined(QStyledItemDelegate):
+    """A chosen cell gets an outline, since the usual fill would look like a neuron that is on."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        plain = QStyleOptionViewItem(option)
+        plain.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        super().paint(painter, plain, index)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.setPen(theme().pen(theme().accent, 2))
+            painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
+
+
 class PatternTable(QTableView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._studies = session, session.part(Studies)
         self._model = PatternModel(self, session)
         self.setModel(self._model)
+        self.setItemDelegate(Outlined(self))
         self.setTabKeyNavigation(False)
         self.setCornerButtonEnabled(False)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
             header.setMinimumSectionSize(1)
             header.setHighlightSections(False)
-        self.verticalHeader().setDefaultSectionSize(theme().px(28))
+        self.verticalHeader().setDefaultSectionSize(theme().px(26))
         tip = tr(
             "Type 0 and 1, or double-click a cell. The last row adds a pattern, and Delete removes the chosen ones."
         )
@@ -122,12 +144,8 @@ class PatternTable(QTableView):
             self._studies.choose(current.row())
 
     def remove_chosen(self) -> None:
-        patterns = self._model.patterns
-        kept = np.ones(len(patterns), bool)
-        for part in self.selectionModel().selection():
-            kept[part.top() : part.bottom() + 1] = False
-        if not kept.all():
-            set_patterns(self._session, Message("Remove patterns"), patterns[kept])
+        if (chosen := self._chosen_rows()).any():
+            set_patterns(self._session, Message("Remove patterns"), self._model.patterns[~chosen])
 
     def event(self, event: QEvent) -> bool:
         # These keys otherwise drive the run, or the weight table.
@@ -155,11 +173,15 @@ class PatternTable(QTableView):
         else:
             super().keyPressEvent(event)
 
+    def _chosen_rows(self) -> NDArray[np.bool_]:
+        chosen, selection = np.zeros(len(self._model.patterns), bool), self.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            chosen[part.top() : part.bottom() + 1] = True
+        return chosen
+
     def _copy(self) -> None:
-        parts = (self._model.patterns[part.top() : part.bottom() + 1] for part in self.selectionModel().selection())
-        QApplication.clipboard().setText(
-            "\n".join("\t".join(map(str, line)) for part in parts for line in part.tolist())
-        )
+        patterns = self._model.patterns[self._chosen_rows()].tolist()
+        QApplication.clipboard().setText("\n".join("\t".join(map(str, pattern)) for pattern in patterns))
 
     @Slot(QModelIndex)
     def _toggle(self, index: QModelIndex) -> None:

@@ -193,12 +193,14 @@ class ReadingDialog(Question):
             raise InputError("The number of outputs must be from 0 to {most:,}.", most=width - 1)
         if hidden < 0:
             raise InputError("The numbers of neurons must be whole numbers from 0.")
-        counts = (width - outputs, outputs, 0) if outputs else (0, 0, width)
-        restricted = self._restricted.isChecked() and hidden > 0
+        inputs, visible = (width - outputs, 0) if outputs else (0, width)
+        build = partial(
+            Network.untrained, inputs, outputs, visible, hidden, self._restricted.isChecked() and hidden > 0
+        )
 
         def use(network: Network) -> None:
             session.part(Learning).stop()
             problem = Problem(network=network, patterns=patterns, title=name, notes=session.problem.notes)
             session.part(Document).edit(Message("Make a network for the patterns"), problem, keep_state=False)
 
-        session.work_on(Message("Making the network…"), lambda _: Network.untrained(*counts, hidden, restricted), use)
+        session.work_on(Message("Making the network…"), lambda _: build(), use)

@@ -30,11 +30,10 @@ class CurveView(QWidget):
         tip = tr("How far the network is from the patterns after each epoch. Lower is better.")
         self._plot = described(Plot(tr("Epoch"), ""), "learning_curve", tr("Learning curve"), tip)
         self._curve = self._plot.curve(plot_pen(theme().exact, 2), smooth=False)
-        self._title = label(look="muted")
-        self._title.setObjectName("curve_label")
-        self._title.setAlignment(CENTRE)
+        self._remark = label(tr("At each jump, learning had stalled and one hidden neuron started afresh."), "muted")
+        self._remark.setAlignment(CENTRE)
         self._plot.getAxis("left").setWidth(theme().px(44))
-        self.setLayout(column(self._title, (self._plot, 1), spacing=0))
+        self.setLayout(column((self._plot, 1), self._remark, spacing=0))
         session.part(Studies).changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -47,9 +46,12 @@ class CurveView(QWidget):
         record = self._learning.record
         curve = np.empty(0) if record is None else record.curve
         if record is None or not len(curve):
-            self._title.setText(tr("Press Train, and the learning curve appears here."))
+            title = tr("Press Train, and the learning curve appears here.")
         else:
-            self._title.setText(f"{text_of(record.label)}:  {number(curve[-1], 3)}")
+            title = f"{text_of(record.label)}: {number(curve[-1], 3)}"
+        self._plot.setTitle(title, color=theme().text, size=f"{theme().font().pixelSize()}px")
+        self._plot.setAccessibleDescription(title)
+        self._remark.setVisible(bool(record and record.retried))
         # A single epoch is drawn as a short level line.
         epochs = np.unique(np.linspace(1, len(curve), MOST_POINTS).round()) if len(curve) > 1 else np.zeros(0)
         points = (np.array([0.0, 1.0]), curve[[0, 0]]) if len(curve) == 1 else (epochs, curve[epochs.astype(int) - 1])
@@ -57,7 +59,7 @@ class CurveView(QWidget):
         self._plot.setXRange(0, max(record.planned, 1) if record else 100, padding=0)
         top = curve.max(initial=0) or 1.0
         self._plot.setYRange(-0.02 * top, 1.12 * top, padding=0)
-        self._plot.getAxis("left").name(tr("Error"))
+        self._plot.getAxis("left").name(tr("Estimate") if record and not record.exact else "G")
 
 
 class Features(Drawing):
@@ -99,7 +101,7 @@ class Codes(Drawing):
             return
         network, codes = self.learning.network, study.result
         _, place, counts = np.unique(codes, axis=0, return_inverse=True, return_counts=True)
-        text = tr("Different codes: {codes} for {patterns} patterns", codes=len(counts), patterns=len(patterns))
+        text = tr("Patterns: {patterns:,}. Different codes: {codes:,}.", codes=len(counts), patterns=len(patterns))
         self.setAccessibleDescription(text)
         box = titled(painter, self.area, text, t.best if len(counts) == len(patterns) else t.text)
         neurons = np.concatenate([pattern_neurons(network), with_role(network, "hidden")])

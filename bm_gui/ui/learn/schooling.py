@@ -21,6 +21,9 @@ class Record(NamedTuple):
 
     curve: Floats
     label: Message
+    exact: bool
+    retried: bool
+    """Whether a hidden neuron has started afresh, which makes the curve jump."""
     planned: int
     """The epoch at which training is to end."""
     last: Epoch | None
@@ -49,7 +52,7 @@ class Schooling:
     def __init__(self, problem: Problem, before: Record | None) -> None:
         self.problem = problem
         """As training last left it."""
-        self._before = before
+        self._before, self._retried = before, bool(before and before.retried)
         self._trainer: Trainer | None = None
 
     def continues(self, problem: Problem) -> bool:
@@ -72,11 +75,13 @@ class Schooling:
             trainer.set_learning_rate(rate)
         goal, deadline = len(trainer.history) + max(1, round(share * trainer.epochs)), time.monotonic() + seconds
         while len(trainer.history) < min(goal, trainer.epochs) and time.monotonic() < deadline:
-            trainer.batch()
+            epoch = trainer.batch()
+            self._retried |= epoch is not None and epoch.retried is not None
         label, before = trainer.history.label, self._before
         earlier = before.curve if before and before.label.template == label.template else np.empty(0)
         curve = np.concatenate([earlier, trainer.history])
-        record = Record(curve, label, len(earlier) + trainer.epochs, trainer.last, trainer.training)
+        planned = len(earlier) + trainer.epochs
+        record = Record(curve, label, trainer.history.exact, self._retried, planned, trainer.last, trainer.training)
         return Snapshot(trainer.network, record)
 
 
