@@ -54,7 +54,7 @@ def titled(painter: QPainter, box: QRectF, text: str, colour: str | None = None)
     font = t.font(0.95, bold=colour is not None)
     height = QFontMetricsF(font).boundingRect(box, flags | Qt.TextFlag.TextWordWrap, text).height()
     draw_text(painter, box, text, colour or t.muted, font, flags)
-    return box.adjusted(0, height + t.px(4), 0, 0)
+    return box.adjusted(0, height + t.px(6), 0, 0)
 
 
 def side_by_side(box: QRectF, count: int) -> list[QRectF]:
@@ -81,7 +81,7 @@ def shades(values: Floats, positive: str, negative: str | None = None) -> QImage
     """One pixel for each value from −1 to 1. NaN is left blank."""
     t = theme()
     zero, up, down, blank = (
-        np.array(QColor(colour).getRgb()) for colour in (t.window, positive, negative or positive, t.surface)
+        np.array(QColor(colour).getRgb()) for colour in (t.raised, positive, negative or positive, t.surface)
     )
     values = values[..., np.newaxis]
     pixels = np.where(np.isnan(values), blank, zero + np.abs(values) * (np.where(values < 0, down, up) - zero))
@@ -110,7 +110,8 @@ def picture(pattern: State, shape: tuple[int, int]) -> QImage:
 def draw_tiles(painter: QPainter, box: QRectF, images: list[QImage], names: list[str] | None = None) -> None:
     t = theme()
     caption = t.px(16) if names and len(names) <= 24 else 0
-    for index, place in enumerate(squares(box, len(images), t.px(130), t.px(8 if len(images) <= 32 else 4), caption)):
+    gap = max(t.px(4), math.sqrt(max(box.width() * box.height(), 0) / len(images)) / 7)
+    for index, place in enumerate(squares(box, len(images), t.px(200), gap, caption)):
         draw_grid(painter, place, images[index])
         if names and caption:
             below = QPointF(place.center().x(), place.bottom() + caption / 2)
@@ -174,7 +175,7 @@ class Pad(Drawing):
         if count == 0:
             return []
         if shape is None or shape[0] * shape[1] > count:
-            return squares(box, count, t.px(48), t.px(4 if count <= 64 else 1), t.px(16) * (count <= 32))
+            return squares(box, count, t.px(72), t.px(4 if count <= 64 else 1), t.px(16) * (count <= 32))
         pixels, below = shape[0] * shape[1], t.px(26) * (count > shape[0] * shape[1])
         side = min(box.width(), box.height() - below, t.px(320)) // shape[0]
         left, top = box.center().x() - side * shape[1] / 2, box.center().y() - (side * shape[0] + below) / 2

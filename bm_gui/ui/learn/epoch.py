@@ -50,6 +50,8 @@ class EpochDrawing(Drawing):
         network, clamped, free = self.learning.network, tr("p: both on, clamped"), tr("p′: both on, free")
         if self.learning.stage == "clamped":
             text = tr("Sample states, with each pattern clamped")
+            if record.training.method == "ackley":
+                text = tr("Sample states, with noisy patterns clamped")
             self._draw_phase(painter, text, epoch.clamped, pattern_neurons(network), clamped)
         elif self.learning.stage == "free":
             inputs = with_role(network, "input")
@@ -99,7 +101,7 @@ class EpochDrawing(Drawing):
         if max(len(rows), len(columns)) == MOST_IN_MATRIX:
             box = titled(painter, box, tr("The first {count} neurons", count=MOST_IN_MATRIX))
         box = box.adjusted(t.px(22), t.px(16), 0, 0)
-        width = min(box.width() / len(columns), box.height() / len(rows), t.px(64))
+        width = min(box.width() / len(columns), box.height() / len(rows), t.px(90))
         height = width if width >= t.px(6) else min(box.height(), box.width()) / len(rows)
         grid = QRectF(0, 0, width * len(columns), height * len(rows))
         grid.moveCenter(box.center())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, Qt, Slot
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Slot
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -55,6 +55,7 @@ class PatternModel(QAbstractTableModel):
         super().__init__(parent)
         self._session = session
         self.patterns: State = np.zeros((0, 0), np.uint8)
+        self.shape: tuple[int, int] | None = None
 
     def follow(self) -> None:
         self.beginResetModel()
@@ -86,6 +87,9 @@ class PatternModel(QAbstractTableModel):
         return CENTRE if role == Role.TextAlignmentRole else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.SizeHintRole and self.shape:
+            # Qt would otherwise draw hundreds of thumbnails just to measure them.
+            return QSize(theme().px(44 + 8 * len(str(len(self.patterns)))), theme().px(26))
         if orientation == Qt.Orientation.Horizontal:
             if role not in (Role.DisplayRole, Role.ToolTipRole):
                 return None
@@ -105,9 +109,11 @@ class Outlined(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         plain = QStyleOptionViewItem(option)
         plain.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
+        painter.fillRect(option.rect, QColor(theme().surface))
         super().paint(painter, plain, index)
         if option.state & QStyle.StateFlag.State_Selected:
             painter.setPen(theme().pen(theme().accent, 2))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(option.rect.adjusted(1, 1, -1, -1))
 
 
@@ -235,7 +241,7 @@ class PatternsView(QWidget):
             None,
         )
         self._count.setMaximumWidth(theme().px(110))
-        self.setLayout(row((self._table, 5), (self._pad, 3), buttons, spacing=8))
+        self.setLayout(row(buttons, (self._table, 5), (self._pad, 3), spacing=8))
         session.problem_changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -176,7 +176,7 @@ class ReadingDialog(Question):
         add, use = (cast(QPushButton, self.findChild(QPushButton, name)) for name in ("reading_add", "reading_use"))
         add.setVisible(self._fits and self._session.problem.patterns is not None)
         use.setEnabled(patterns is not None)
-        use.setText(tr("Use these") if patterns is None or self._fits else tr("Use with this network"))
+        use.setText(tr("Use these") if patterns is None or self._fits else tr("Make this network"))
         self.resize(self.width(), self.heightForWidth(self.width()))
 
     def _add(self) -> None:

@@ -19,6 +19,7 @@ from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import button, column, described, label, row
 
 MOST_TILES = 144
+MOST_REPEATABLE = 36  # pixels; a larger dream should resemble the patterns, and not equal one
 MOST_POINTS = 1000
 NO_NEURONS = np.empty(0, np.intp)
 
@@ -123,13 +124,13 @@ class Dreams(Drawing):
         if study.result is None or (shape := image_shape(network)) is None:
             self.say(painter, text_of(study.error or tr("Dreaming…")))
             return
-        known = set() if patterns is None else set(map(bytes, patterns))
-        count = sum(bytes(dream) in known for dream in study.result)
-        text = tr(
-            "With nothing clamped, it makes these. Exactly like a pattern: {count} of {all}",
-            count=count,
-            all=len(study.result),
-        )
+        text = tr("What the network makes with nothing clamped")
+        if patterns is not None and patterns.shape[1] <= MOST_REPEATABLE:
+            known = set(map(bytes, patterns))
+            count = sum(bytes(dream) in known for dream in study.result)
+            text = tr(
+                "Made with nothing clamped. Among the patterns: {count} of {all}", count=count, all=len(study.result)
+            )
         draw_tiles(painter, titled(painter, self.area, text), [picture(dream, shape) for dream in study.result])
 
 

@@ -109,7 +109,8 @@ class Studies(QObject):
             self.scores.follow(lambda told: _working().score_patterns(network, patterns, temperature, 0, told), network)
 
     def test_all(self) -> None:
-        self.testing = True
+        """Test every pattern, now and whenever the weights change, or else cancel the test that is under way."""
+        self.testing = not (self.scores.task.busy and self.scores.task.fraction)
         self.scores.forget()
         self.changed.emit()
 

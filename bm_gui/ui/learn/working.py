@@ -104,7 +104,7 @@ class ScoreBars(Drawing):
         t, names = theme(), list(map(self._name, range(len(values))))
         painter.setFont(t.font())
         left = box.left() + max(map(painter.fontMetrics().horizontalAdvance, names)) + t.px(10)
-        width, height = box.right() - left - t.px(46), min(box.height() / len(values), t.px(40))
+        width, height = box.right() - left - t.px(46), min(box.height() / len(values), t.px(64))
         for index, value in enumerate(values.tolist()):
             y = box.center().y() + (index + 0.5 - len(values) / 2) * height
             self._bars[index] = bar = QRectF(left, y - 0.32 * height, width, 0.64 * height)
@@ -174,6 +174,7 @@ class WorkingView(QWidget):
             )
         )
         studies.changed.connect(self._follow)
+        studies.scores.task.changed.connect(self._name_test)
         self._follow()
 
     @Slot()
@@ -187,6 +188,11 @@ class WorkingView(QWidget):
         self._error.say(self._studies.refusal)
         directions = self._pads.Direction
         self._pads.setDirection(directions.LeftToRight if image_shape(problem.network) else directions.TopToBottom)
+
+    @Slot()
+    def _name_test(self) -> None:
+        task = self._studies.scores.task
+        self._test.setText(tr("Cancel") if task.busy and task.fraction else tr("Test all"))
 
     @Slot(int)
     def _ask(self, number: int) -> None:
