@@ -13,6 +13,7 @@ from bm_gui.ui.commands import Actions, Command, Menu
 from bm_gui.ui.documents import file_menu
 from bm_gui.ui.editing.menu import edit_menu
 from bm_gui.ui.i18n import LANGUAGES, tr
+from bm_gui.ui.lessons.menu import lesson_menu
 from bm_gui.ui.session import Session
 from bm_gui.ui.shortcuts import show_shortcuts
 from bm_gui.ui.theme import theme
@@ -32,6 +33,7 @@ def menus(window: MainWindow) -> list[Menu]:
         edit_menu(window),
         _run_menu(window),
         _view_menu(window),
+        lesson_menu(window),
         Menu(tr("&Help"), [Command("shortcuts", tr("Keyboard shortcuts"), partial(show_shortcuts, window), "F1")]),
     ]
 
@@ -52,7 +54,7 @@ def _run_menu(window: MainWindow) -> Menu:
     return Menu(tr("&Run"), [
         Command("run", tr("Run"), lambda: session.set_running(not session.running), "Space F5", "play",
                 tr("Run or pause"), checked=lambda: session.running),
-        Command("step", tr("Step"), session.step, "Right PgDown", "step-forward",
+        Command("step", tr("&Step"), session.step, "Right PgDown", "step-forward",
                 tr("Update one neuron"), unfinished),
         Command("step_back", tr("Back"), session.step_back, "Left PgUp", "step-backward",
                 tr("Go back one step"), begun),
@@ -96,6 +98,7 @@ def _view_menu(window: MainWindow) -> Menu:
                 "presentation", tr("Full screen, for a projector"), checked=lambda: appearance.presenting),
         side_panel("step", tr("This step"), "S", "calculator-variant-outline"),
         side_panel("lesson", tr("Lesson"), "L", "school-outline"),
+        Command("show_learn", tr("Learn"), partial(window.session.panel_wanted.emit, "learn"), "T", "brain"),
         Command("fit", tr("Fit the network"), window.fit_network, "F", "fit-to-screen-outline"),
         None,
         Command("larger", tr("Larger"), partial(appearance.zoom, 1), "Ctrl++ Ctrl+=", "magnify-plus-outline"),

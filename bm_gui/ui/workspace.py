@@ -13,10 +13,13 @@ from bm_gui.ui.debugger.exact_panel import ExactPanel
 from bm_gui.ui.debugger.step_panel import StepPanel
 from bm_gui.ui.debugger.tables import NeuronTable, StepsTable
 from bm_gui.ui.debugger.timeline import TimelineBar
-from bm_gui.ui.editing.graph import EditablePanel
 from bm_gui.ui.editing.notes import NotesPanel
 from bm_gui.ui.editing.weights_panel import WeightsPanel
 from bm_gui.ui.i18n import tr
+from bm_gui.ui.learn.graph import LearningPanel
+from bm_gui.ui.learn.panel import LearnPanel
+from bm_gui.ui.lessons.panel import LessonPanel
+from bm_gui.ui.lessons.stage import WIDE_STEP, WideStepPanel
 from bm_gui.ui.menus import ToolBar
 from bm_gui.ui.pictures.card import PictureCard, PicturePanel
 from bm_gui.ui.run_plot import RunPlot
@@ -45,7 +48,7 @@ class Workspace(QWidget):
         self._session, self._actions, self._arrangement = session, actions, arrangement
         action = actions.by_name
         self.network_tabs = self._tabs("upper", tr("Views of the network"), presenting, [
-            Page("network", tr("Network"), lambda: EditablePanel(session)),
+            Page("network", tr("Network"), lambda: LearningPanel(session)),
             Page("weights", tr("Weights"), lambda: WeightsPanel(session)),
             Page("neurons", tr("Neurons"), lambda: NeuronTable(session)),
         ])  # fmt: skip
@@ -54,9 +57,12 @@ class Workspace(QWidget):
             Page("steps", tr("Steps"), lambda: StepsTable(session)),
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
             Page("compare", tr("Compare"), lambda: ComparePanel(session), 0.62),
+            Page("learn", tr("Learn"), lambda: LearnPanel(session), 0.6),
+            Page(WIDE_STEP, tr("This step"), lambda: WideStepPanel(session, action["by_phase"]).widened(), 0.56),
         ])  # fmt: skip
         self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [
             Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),
+            Page("lesson", tr("Lesson"), lambda: LessonPanel(session, action, presenting)),
             Page("breakpoints", tr("Breakpoints"), lambda: BreakpointPanel(session)),
             Page("notes", tr("Notes"), lambda: NotesPanel(session)),
         ])  # fmt: skip
@@ -135,6 +141,8 @@ class Workspace(QWidget):
 
     @Slot()
     def _follow_tabs(self) -> None:
+        beside_lesson = self.side_tabs.page.name == "lesson" or self.run_tabs.page.name == WIDE_STEP
+        self.run_tabs.setTabVisible([page.name for page in self.run_tabs.pages].index(WIDE_STEP), beside_lesson)
         if not self._presenting:
             self._arrangement.tabs = {
                 tabs.objectName(): tabs.page.name for tabs in (self.network_tabs, self.run_tabs, self.side_tabs)

@@ -1,0 +1,1 @@
+"""Lessons: their pages, and the scenes that they set up."""

@@ -1,0 +1,78 @@
+"""Setting up a lesson's scene in the window."""
+
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QObject, Slot
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
+
+from bm_gui.core.course import Course
+from bm_gui.files.lessons import Scene
+from bm_gui.ui.compare.model import CompareModel
+from bm_gui.ui.debugger.step_panel import StepPanel
+from bm_gui.ui.editing.document import Document
+from bm_gui.ui.learn.model import TRAIN, Learning
+from bm_gui.ui.session import Session
+from bm_gui.ui.widgets import column, holding, row
+
+WIDE_STEP = "wide_step"
+
+
+class WideStepPanel(StepPanel):
+    """The step explanation for the place below the network, since the lesson has taken its usual one."""
+
+    def widened(self) -> "WideStepPanel":
+        self._text.setMinimumHeight(1)
+        words = column(row(self._heading, None, self._by_phase), (self._text, 1), spacing=0)
+        curve = column((self._curve, 1), self._legend, spacing=0)
+        cast(QScrollArea, self.findChild(QScrollArea)).setWidget(holding(row((words, 3), (curve, 2), margin=4)))
+        return self
+
+
+class Stage(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._document = session, session.part(Document)
+        self._trained_by_scene = False
+        self._document.replaced.connect(self._forget)
+
+    def set_up(self, scene: Scene) -> None:
+        document = self._document
+        if self._trained_by_scene:
+            self._session.part(Learning).stop()
+            # What a scene has learned by itself is not the user's work, so the class is spared a question about it.
+            if document.path is None and document.stack.count() == 1 and document.message_at(0) is TRAIN:
+                document.undo()
+        document.replace_with(scene.problem, partial(self._arrange, scene))
+
+    def _arrange(self, scene: Scene) -> None:
+        session = self._session
+        session.set_by_phase(scene.by_phase)
+        if scene.step:
+            session.seek(scene.step)
+        for name in ("network", "plot", *scene.panels):
+            session.panel_wanted.emit(WIDE_STEP if name == "step" else name)
+        if scene.compare:
+            _compare(session, scene)
+        if scene.train:
+            session.panel_wanted.emit("learn")
+            session.part(Learning).train()
+            self._trained_by_scene = True
+
+    @Slot()
+    def _forget(self) -> None:
+        self._trained_by_scene = False
+
+
+def _compare(session: Session, scene: Scene) -> None:
+    ((subject, values),) = scene.compare.items()
+    model, problem, window = session.part(CompareModel), session.problem, cast(QWidget, session.parent())
+    model.typed[subject] = ", ".join(map(str, values))
+    model.choose(subject=subject, runs=f"{scene.runs:,}", by_best=False, plot="value")
+    session.panel_wanted.emit("compare")
+    # A panel that exists already does not follow its model's choices.
+    if (subjects := window.findChild(QComboBox, "compare_subject")) is not None:
+        subjects.setCurrentIndex(subjects.findData(subject))
+    if (runs := window.findChild(QLineEdit, "compare_runs")) is not None:
+        runs.setText(model.runs)
+    model.compare(scene.rows(Course.start(problem.network, problem.settings)))
