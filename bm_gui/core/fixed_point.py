@@ -39,7 +39,7 @@ class FixedPoint:
         degrees = np.diff(matrix.indptr)
         sizes = np.abs(np.concatenate([matrix.data, thresholds]))
         # |I_i| is at most the larger of the sums of its positive and of its negative terms.
-        totals, absolute = matrix.sum(axis=1), abs(matrix).sum(axis=1)
+        totals, absolute = network.row_sums(matrix.data), network.row_sums(sizes[: matrix.nnz])
         reaches = absolute / 2 + np.abs(totals / 2 - thresholds)
         reach, total = float(reaches.max()), float(sizes.sum())
         largest = max(reach, float(sizes.max()))

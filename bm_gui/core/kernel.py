@@ -151,7 +151,8 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                 energy = energy - convert(net * direction, lanes.energies.dtype)
                 improved = energy < best
                 best = select(improved, energy, best)
-                changed |= flips & pack(felt != 0)
+                if alone or plan.frozen_after:
+                    changed |= flips & pack(felt != 0)
                 journal.steps[entries] = U64(step - first) + offset + ONE
                 journal.neurons[entries] = neuron
                 journal.flips[entries] = flips

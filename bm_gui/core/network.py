@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,6 +32,12 @@ def check_size(neurons: int, links: int = 0) -> None:
         raise InputError("{count:,} links are more than the limit of {limit:,}.", count=links, limit=MAX_LINKS)
 
 
+class _Mirrored(NamedTuple):
+    """Weights that were built symmetric, and need neither copying nor comparing with their transpose."""
+
+    matrix: sparse.csr_array
+
+
 class Network:
     """An immutable Boltzmann machine.
 
@@ -46,11 +52,13 @@ class Network:
         names: Iterable[str] | None = None,
         roles: Iterable[str] | None = None,
     ) -> None:
-        matrix = _square_matrix(weights)
+        mirrored = isinstance(weights, _Mirrored)
+        matrix = weights.matrix if mirrored else _square_matrix(weights)
+        check_size(matrix.shape[0], matrix.nnz // 2)
         self.size: int = matrix.shape[0]
         self.own_names = None if names is None else _checked_names(names, self.size)
         self.role_codes = _role_codes(roles, self.size)
-        self.weights: sparse.csr_array = self._symmetric(matrix)
+        self.weights: sparse.csr_array = self._symmetric(matrix, mirrored)
         self.thresholds = _numbers(np.zeros(self.size) if thresholds is None else thresholds, Message("thresholds"))
         if self.thresholds.shape != (self.size,):
             raise _wrong_count(Message("thresholds"), self.thresholds.size, self.size)
@@ -79,7 +87,7 @@ class Network:
         check_size(size)
         ends = np.asarray(first, np.int32), np.asarray(second, np.int32)
         values = np.broadcast_to(np.asarray(weights, np.float64), ends[0].shape)
-        return cls(_mirrored(size, *ends, values), thresholds, offset, names, roles)
+        return cls(_Mirrored(_mirrored(size, *ends, values)), thresholds, offset, names, roles)
 
     @classmethod
     def untrained(
@@ -138,6 +146,13 @@ class Network:
         row = slice(*self.weights.indptr[neuron : neuron + 2])
         return self.weights.indices[row], self.weights.data[row]
 
+    def row_sums(self, values: Floats) -> Floats:
+        """For each neuron, the sum of values that are laid out like `weights.data`."""
+        starts, sums = self.weights.indptr, np.zeros(self.size)
+        linked = starts[:-1] < starts[1:]
+        sums[linked] = np.add.reduceat(values, starts[:-1][linked])
+        return sums
+
     def as_state(self, values: ArrayLike) -> State:
         """Check that these are one 0 or 1 for each neuron."""
         state = np.asarray(values)
@@ -171,17 +186,19 @@ class Network:
     def _indices(self) -> dict[str, int]:
         return {name: index for index, name in enumerate(self.names)}
 
-    def _symmetric(self, matrix: sparse.csr_array) -> sparse.csr_array:
+    def _symmetric(self, matrix: sparse.csr_array, mirrored: bool) -> sparse.csr_array:
         def weight(row: int, column: int) -> Message:
             return Message("The weight from {first} to {second}", first=self.name(row), second=self.name(column))
 
-        entries = matrix.tocoo()
-        if (bad := _first_unusable(entries.data)) is not None:
-            raise _unusable(weight(entries.row[bad], entries.col[bad]), entries.data[bad])
-        loops = entries.row == entries.col
-        if entries.data[loops].any():
+        owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(matrix.indptr))
+        if (bad := _first_unusable(matrix.data)) is not None:
+            raise _unusable(weight(owners[bad], matrix.indices[bad]), matrix.data[bad])
+        loops = owners == matrix.indices
+        if matrix.data[loops].any():
             neuron = int(np.flatnonzero(matrix.diagonal())[0])
             raise InputError("{neuron} is linked to itself: the diagonal must be 0.", neuron=self.name(neuron))
+        if mirrored and not loops.any():
+            return matrix
         mirror = matrix.T.tocsr()
         parts = ("indptr", "indices", "data")
         if not loops.any() and all(np.array_equal(getattr(matrix, part), getattr(mirror, part)) for part in parts):
@@ -195,8 +212,8 @@ class Network:
                 value=float(matrix[rows[0], columns[0]]),
                 reverse=float(matrix[columns[0], rows[0]]),
             )
-        values = np.where(entries.row < entries.col, entries.data, 0.0)
-        return _mirrored(self.size, entries.row[~loops], entries.col[~loops], values[~loops])
+        values = np.where(owners < matrix.indices, matrix.data, 0.0)
+        return _mirrored(self.size, owners[~loops], matrix.indices[~loops], values[~loops])
 
 
 def _mirrored(size: int, first: Indices, second: Indices, values: Floats) -> sparse.csr_array:
@@ -214,7 +231,6 @@ def _square_matrix(weights: Any) -> sparse.csr_array:
     check_size(weights.shape[0], 0 if sparse.issparse(weights) else int(np.count_nonzero(weights)) // 2)
     matrix = sparse.csr_array(weights, dtype=np.float64, copy=True)
     matrix.sum_duplicates()
-    check_size(matrix.shape[0], matrix.nnz // 2)
     matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
     return matrix
 

@@ -19,7 +19,7 @@ def suggest_temperatures(network: Network) -> tuple[float, float]:
     scales = _neuron_scales(network)
     if scales.size == 0:
         return HOT, COLD
-    weakest, median = np.quantile(scales, [0.05, 0.5], method="higher")
+    weakest, median = np.sort(scales)[[-((1 - scales.size) // 20), scales.size // 2]]
     # Clipping keeps one huge or tiny coefficient from dictating the range.
     typical = median * float(np.sqrt(np.mean(np.minimum(scales / median, 4) ** 2)))
     cold = min(COLD * typical, max(COLD_FOR_WEAKEST * weakest, 0.01 * typical))
@@ -89,11 +89,11 @@ def _neuron_scales(network: Network) -> Floats:
 
     The rest of h is mostly the trace of a penalty written in bits, and would leave such problems too hot.
     """
-    couplings = network.weights / 4
-    fields = couplings.sum(axis=1) - network.thresholds / 2
-    couplings = abs(couplings)
-    uncancelled = np.maximum(np.abs(fields) - couplings.sum(axis=1), 0)
-    largest = max(couplings.data.max(initial=0), uncancelled.max()) or 1.0
-    scales = np.sqrt((couplings / largest).power(2).sum(axis=1) + (uncancelled / largest) ** 2)
+    fields = network.row_sums(network.weights.data) / 4 - network.thresholds / 2
+    couplings = np.abs(network.weights.data) / 4
+    uncancelled = np.maximum(np.abs(fields) - network.row_sums(couplings), 0)
+    largest = max(couplings.max(initial=0), uncancelled.max()) or 1.0
+    couplings /= largest
+    scales = np.sqrt(network.row_sums(np.square(couplings, out=couplings)) + (uncancelled / largest) ** 2)
     # Below the rounding error of the largest coefficient, a neuron leaves no trace in the energy.
     return largest * scales[scales > 2.0**-48]

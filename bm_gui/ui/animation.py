@@ -110,6 +110,4 @@ def _write_gif(pictures: list[QImage], path: Path, progress: Progress) -> None:
         frames.append(colour_image(picture).quantize(palette=colours, dither=Image.Dither.NONE))
     durations = [FRAME_MILLISECONDS] * (len(frames) - 1) + [LAST_FRAME_MILLISECONDS]
     with replacing(path) as file:
-        frames[0].save(
-            file.buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False
-        )
+        frames[0].save(file.buffer, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0)

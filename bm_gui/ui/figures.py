@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QLabel, QWidget
 from bm_gui.ui.legend import Legend
 from bm_gui.ui.network.view import NetworkView
 from bm_gui.ui.panel import Canvas
-from bm_gui.ui.plots import Curve
+from bm_gui.ui.plots import Curve, Plot
 from bm_gui.ui.style import palette, style_sheet
 from bm_gui.ui.theme import LIGHT, theme, using_theme
 
@@ -76,13 +76,10 @@ def _copy_on_white(view: QWidget, build: Build, size: QSize) -> Iterator[QWidget
             # Axes only learn how wide their labels are by being painted.
             _paint(copy, QImage(1, 1, QImage.Format.Format_RGB32), size)
             copy.resize(copy.size() + size - figure_size(copy))
-            for kind in (QEvent.Type.LayoutRequest, QEvent.Type.MetaCall):
-                for part in [
-                    copy,
-                    *copy.findChildren(QWidget),
-                    *(plot.scene() for plot in copy.findChildren(QGraphicsView)),
-                ]:
-                    QCoreApplication.sendPostedEvents(part, kind)
+            for part in [copy, *copy.findChildren(QWidget)]:
+                QCoreApplication.sendPostedEvents(part, QEvent.Type.LayoutRequest)
+            for plot in copy.findChildren(Plot):
+                plot.getPlotItem().layout.activate()
         for original, network in zip(view.findChildren(NetworkView), copy.findChildren(NetworkView), strict=False):
             if original.camera.moved:
                 network.camera.follow(original.camera, factor)

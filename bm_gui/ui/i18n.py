@@ -1,6 +1,7 @@
 """The interface's language, and numbers as text."""
 
 import math
+from functools import cache
 from importlib.resources import files
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
@@ -20,12 +21,17 @@ def use_language(code: str) -> None:
     _catalogue.clear()
     application.removeTranslator(translator)
     if code != "en":
-        from babel.messages.pofile import read_po
-
-        with (files("bm_gui.resources") / "translations" / f"{code}.po").open("rb") as file:
-            _catalogue.update({str(entry.id): str(entry.string) for entry in read_po(file) if entry.string})
+        _catalogue.update(_read_catalogue(code))
         translator.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
         application.installTranslator(translator)
+
+
+@cache
+def _read_catalogue(code: str) -> dict[str, str]:
+    from babel.messages.pofile import read_po
+
+    with (files("bm_gui.resources") / "translations" / f"{code}.po").open("rb") as file:
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.string}
 
 
 def translated(text: str) -> str:

@@ -31,12 +31,15 @@ class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._entries: list[Entry] = []
+        self._widths: dict[str, float] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setSizePolicy(policy)
 
     def show_entries(self, entries: list[Entry]) -> None:
         if [text for _, text in entries] != [text for _, text in self._entries]:
+            metrics, px = QFontMetricsF(theme().font(0.9)), theme().px
             self._entries = entries
+            self._widths = {text: metrics.horizontalAdvance(text) + px(36 if mark else 12) for mark, text in entries}
             self.setAccessibleName(", ".join(text for _, text in entries))
             self.updateGeometry()
             self.update()
@@ -63,7 +66,7 @@ class Legend(QWidget):
                 x += self._width((mark, text))
 
     def _width(self, entry: Entry) -> float:
-        return QFontMetricsF(theme().font(0.9)).horizontalAdvance(entry[1]) + theme().px(36 if entry[0] else 12)
+        return self._widths[entry[1]]
 
     def _rows(self) -> list[list[Entry]]:
         rows: list[list[Entry]] = [[]]

@@ -24,7 +24,7 @@ from bm_gui.ui.worker import MOST_EARLIER
 if TYPE_CHECKING:
     from bm_gui.core.trace import Envelope
 
-SCHEDULE_POINTS = 240
+SCHEDULE_POINTS = 60
 LONG_RUN = 2000  # steps
 MOST_THICK_INK = 30  # heights of the plot
 
@@ -61,7 +61,7 @@ class RunPlot(Panel):
         self._layout_key: object = None
         self._schedule = np.empty((2, 0))
         self._earlier_range = np.inf, -np.inf
-        self._range, self._dense = (0.0, 0.0), False
+        self._range, self._dense, self._sloping = (0.0, 0.0), False, False
         session.part(ExactModel).changed.connect(self.refresh)
 
     def show_problem(self) -> None:
@@ -85,7 +85,7 @@ class RunPlot(Panel):
         dense = np.abs(np.diff(energies)).sum() > MOST_THICK_INK * (high - low)
         if dense != self._dense:
             t, self._dense = theme(), dense
-            self.energy.setPen(_hairline(t.energy) if dense else plot_pen(t.energy, 1.5))
+            self.energy.setPen(_hairline(t.tint(t.energy, 0.7)) if dense else plot_pen(t.energy, 1.5))
         self.energy.setData(steps[:past], energies[:past])
         self._future.setData(steps[max(past - 1, 0) :], energies[max(past - 1, 0) :])
         self.best.setData(
@@ -93,7 +93,8 @@ class RunPlot(Panel):
         )
         steps, temperatures = self._schedule
         past = int(np.searchsorted(steps, frame.step, side="right"))
-        self.temperature.setData(np.append(steps[:past], frame.step), np.append(temperatures[:past], frame.temperature))
+        steps, temperatures = np.append(steps[:past], frame.step), np.append(temperatures[:past], frame.temperature)
+        self.temperature.setData(steps, temperatures, antialias=self._sloping)
         self._now.setPos(frame.step)
         self._cover(min(low, self._earlier_range[0]), max(high, self._earlier_range[1]))
 
@@ -111,7 +112,9 @@ class RunPlot(Panel):
         self._ground.setVisible(ground is not None)
         self._ground.setPos(ground or 0)
         self._schedule = _temperatures(frame.courses, frame.span)
-        self.ahead.setData(*self._schedule)
+        # A staircase is crisper without antialiasing, and a slope smoother with it.
+        self._sloping = bool((np.diff(self._schedule) != 0).all(axis=0).any())
+        self.ahead.setData(*self._schedule, antialias=self._sloping)
         self.plot.setXRange(0, span, padding=0.004)
         self._thermal.setRange(xRange=(0, span), padding=0.004)
         self._thermal.setYRange(0, 1.06 * self._schedule[1].max() or 1, padding=0)

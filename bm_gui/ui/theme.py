@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import qtawesome
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPen
 
 # Qt lists Japanese and Korean variants under Simplified Chinese too, so the right ones are named.
 CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei")
 LATIN_FONTS = ("Segoe UI", "Helvetica Neue", "Noto Sans", "DejaVu Sans")
-FONT_PIXELS = 13
+FONT_PIXELS, ICON_PIXELS = 13, 18
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,13 @@ class Theme:
 
     def icon(self, name: str, colour: str | None = None) -> QIcon:
         """A Material Design icon."""
-        return qtawesome.icon(f"mdi6.{name}", color=colour or self.text, color_disabled=self.tint(self.muted, 0.45))
+        source = qtawesome.icon(f"mdi6.{name}", color=colour or self.text, color_disabled=self.tint(self.muted, 0.45))
+        # Pixmaps, because qtawesome draws afresh for every paint, and fails where a layout leaves it no room.
+        icon, side = QIcon(), self.px(ICON_PIXELS)
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+            for ratio in (1, 2):
+                icon.addPixmap(source.pixmap(QSize(side, side) * ratio, 1.0, mode), mode)
+        return icon
 
 
 LIGHT = Theme(

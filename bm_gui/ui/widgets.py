@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from bm_gui.ui.i18n import text_of, tr
 from bm_gui.ui.tasks import Task
-from bm_gui.ui.theme import theme
+from bm_gui.ui.theme import ICON_PIXELS, theme
 
 W = TypeVar("W", bound=QWidget)
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -95,7 +95,7 @@ def choices(name: str, text: str, tip: str, options: dict[str, str]) -> QComboBo
 
 
 def icon_size() -> QSize:
-    return QSize(theme().px(18), theme().px(18))
+    return QSize(theme().px(ICON_PIXELS), theme().px(ICON_PIXELS))
 
 
 def row(*items: Item, margin: int = 0, spacing: int = 6) -> QBoxLayout:

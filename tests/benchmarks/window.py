@@ -1,4 +1,4 @@
-"""The window flat out at 1920×1080: `python -m tests.benchmarks.window [frames|start|soak]`, on a real or virtual X."""
+"""The window flat out at 1920×1080: `python -m tests.benchmarks.window [frames|start|soak]`, on an X screen."""
 
 import gc
 import math
@@ -7,22 +7,23 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 
 import bm_gui as bm
+from tests.benchmarks.common import gset_file, heading, line, milliseconds, run_sections
 from tests.ui.driver import Driver, spin
 
 START = """
 import sys, time
 import bm_gui as bm
 window = bm.show()
-from tests.benchmarks.window import Driver, Stalls, spin
-spin(0)
-shown, stalls = time.time(), Stalls()
+window.repaint()
+shown = time.time()
+from tests.benchmarks.window import Driver, Stalls
+stalls = Stalls()
 Driver(window).trigger("step")
 print(shown - float(sys.argv[1]), time.time() - float(sys.argv[1]), stalls.longest())
 """
@@ -59,17 +60,14 @@ def open_window(source=None, **settings):
 
 
 def cases():
-    data = Path(os.environ["BM_GUI_DATA"]) / "maxcut"
     yield "opening example", bm.load("traps"), 1.0
     for name, temperature in (("G14", 0.5), ("G1", 1.5), ("G81", 0.5)):
-        yield name, bm.load(data / f"{name}.txt"), temperature
+        yield name, bm.load(gset_file(name)), temperature
     yield "512×512 lattice", bm.load("ising").rebuilt(size=512), 2.3
 
 
 def frames():
-    print(
-        "| Network | Mode | Frames a second | Of headless speed | Pause | CPU when paused |\n|---|---|---|---|---|---|"
-    )
+    heading("Flat out", "Network", "Mode", "Frames a second", "Of headless speed", "Pause", "CPU when paused")
     for name, problem, temperature in cases():
         settings = {"cooling": "constant", "t0": temperature, "seed": 1}
         bm.anneal(problem, max_steps=1000, **settings)
@@ -95,24 +93,23 @@ def frames():
             started = time.process_time()
             spin(1000)
             idle = time.process_time() - started
-            print(
-                f"| {name} | {mode} | {painted / seconds:.0f} | {steps / seconds / headless:.0%} | {1000 * pause:.0f} ms | {idle:.1%} |"
-            )
+            speed = f"{steps / seconds / headless:.0%}"
+            line(name, mode, round(painted / seconds), speed, milliseconds(pause), f"{idle:.1%}")
         ui.dispose()
 
 
 def start():
-    print("| Start | Window shown | First step | Longest stall |\n|---|---|---|---|")
+    heading("Starting", "Start", "Window shown", "First step", "Longest stall")
     with tempfile.TemporaryDirectory() as cache:
         for name in ("first ever, compiling", "later"):
             environment = os.environ | {"NUMBA_CACHE_DIR": cache, "XDG_CONFIG_HOME": cache}
             output = subprocess.check_output([sys.executable, "-c", START, str(time.time())], env=environment)
             shown, stepped, stall = map(float, output.split())
-            print(f"| {name} | {shown:.2f} s | {stepped:.1f} s | {1000 * stall:.0f} ms |")
+            line(name, f"{shown:.2f} s", f"{stepped:.1f} s", milliseconds(stall))
 
 
 def soak(minutes=20):
-    problem = bm.load(Path(os.environ["BM_GUI_DATA"]) / "maxcut" / "G1.txt")
+    problem = bm.load(gset_file("G1"))
     ui = open_window(problem, speed=math.inf, cooling="constant", t0=1.5)
     ui.trigger("run")
     for minute in range(1, minutes + 1):
@@ -130,5 +127,4 @@ def soak(minutes=20):
 
 
 if __name__ == "__main__":
-    for section in sys.argv[1:] or ["frames", "start"]:
-        {"frames": frames, "start": start, "soak": soak}[section]()
+    run_sections(__doc__, frames, start, *([soak] if "soak" in sys.argv else []))

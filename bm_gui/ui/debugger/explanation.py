@@ -54,7 +54,7 @@ def _sum(update: Update, course: Course) -> str:
     ]
     if others := len(weights) - len(listed):
         rest = np.delete(weights * update.neighbour_states, listed).sum()
-        parts.append(f"{_bracketed(rest)}<sub>{tr('{count:,} others', count=others)}</sub>")
+        parts.append(f"{_bracketed(rest)}<sub>&nbsp;({tr('{count:,} others', count=others)})</sub>")
     threshold = _bracketed(network.thresholds[update.neuron])
     terms_text = " + ".join(f"<nobr>{part}</nobr>" for part in parts) or "0"
     return (

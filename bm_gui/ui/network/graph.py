@@ -17,7 +17,8 @@ MOST_LINKS = 1500  # more are a grey mass, and slow to draw
 MOST_THICK_LINKS = 250
 MOST_LABELLED_LINKS = 40
 MOST_LIT_LINKS = 80
-MOST_DETAILED = 40  # neurons, up to which each is drawn afresh for every frame
+MOST_DETAILED = 40  # neurons, up to which there is room for labelled links
+MOST_REDRAWN = 100  # neurons, up to which those that are off are drawn for every frame too, above the lit links
 STRENGTHS = 6
 
 
@@ -35,7 +36,7 @@ class Graph:
         self._strongest = float(np.abs(weights).max(initial=0)) or 1.0
         self.points, self.radius = positions, 1.0
         """The neurons' centres and size on the screen."""
-        self._size = QSizeF()
+        self._size, self._named = QSizeF(), False
         self._backdrop: QPixmap | None = None
         self._labels: QPixmap | None = None
         self._corners: list[list[int]] = []
@@ -43,14 +44,12 @@ class Graph:
 
     @cached_property
     def _spacing(self) -> Floats:
-        """The offset from each neuron to its nearest."""
-        nearest = np.empty(len(self.positions), int)
-        for start in range(0, len(nearest), 256):
-            x, y = (self.positions[start : start + 256, [axis]] - self.positions[:, axis] for axis in (0, 1))
-            squares = x * x + y * y
-            np.fill_diagonal(squares[:, start:], np.inf)
-            nearest[start : start + 256] = squares.argmin(axis=1)
-        return self.positions[nearest] - self.positions
+        """The offset to the nearest other neuron, for a sample of the neurons."""
+        sample = np.arange(0, len(self.positions), len(self.positions) // 200 + 1)
+        x, y = (self.positions[sample, axis, np.newaxis] - self.positions[:, axis] for axis in (0, 1))
+        squares = x * x + y * y
+        squares[np.arange(len(sample)), sample] = np.inf
+        return self.positions[squares.argmin(axis=1)] - self.positions[sample]
 
     def fit(self, camera: Camera, size: QSizeF) -> None:
         low, high = self.positions.min(axis=0), self.positions.max(axis=0)
@@ -64,6 +63,7 @@ class Graph:
     def place(self, camera: Camera, size: QSizeF) -> None:
         self.points, self.radius = camera.to_screen(self.positions), self._radius(camera.scale, size)
         self._size, self._backdrop, self._sprites = size, None, {}
+        self._named = self.radius >= theme().px(11)
 
     def neuron_at(self, point: QPointF) -> int | None:
         distances = np.hypot(*(self.points - (point.x(), point.y())).T)
@@ -86,7 +86,7 @@ class Graph:
         self, painter: QPainter, state: State, clamp: dict[int, int], update: Update | None, lit: bool, cached: bool
     ) -> None:
         """`lit` lights the links that added to the updated neuron's net input. An exported figure is not `cached`."""
-        network, detailed = self.network, self.network.size <= MOST_DETAILED or not cached
+        network, detailed = self.network, self.network.size <= MOST_REDRAWN or not cached
         ratio = painter.device().devicePixelRatioF()
         if cached:
             painter.drawPixmap(0, 0, self._cached_backdrop(ratio))
@@ -119,7 +119,7 @@ class Graph:
         return max(2.0, min(roomy, max(theme().px(19), min(size.width(), size.height()) / 14)))
 
     def _name(self, neuron: int) -> str:
-        return self.network.name(neuron) if self.radius >= theme().px(11) else ""
+        return self.network.name(neuron) if self._named else ""
 
     def _in_view(self, chosen: State | bool) -> Indices:
         inside = (self.points > -self.radius) & (self.points < np.add(self._size.toTuple(), self.radius))
@@ -147,7 +147,7 @@ class Graph:
             with QPainter(self._backdrop) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self._draw_links(painter)
-                for neuron in self._in_view(self.network.size > MOST_DETAILED).tolist():
+                for neuron in self._in_view(self.network.size > MOST_REDRAWN).tolist():
                     sprite = self._sprite(self.network.roles[neuron], False, self._name(neuron), ratio)
                     painter.drawPixmap(QPoint(*self._corners[neuron]), sprite)
             if len(self.links[2]) <= MOST_LABELLED_LINKS and self.network.size <= MOST_DETAILED:
@@ -162,7 +162,7 @@ class Graph:
         if weight == 0:
             return QPen(t.tint(t.muted, 0.35), 1.0)
         if count > MOST_THICK_LINKS:
-            pen = QPen(t.tint(link_colour(weight), 0.15 + 0.3 * strength), 0)
+            pen = QPen(t.tint(link_colour(weight), (0.12 + 0.3 * strength) * min(1, (600 / count) ** 0.5)), 0)
             pen.setStyle(Qt.PenStyle.DashLine if weight < 0 else Qt.PenStyle.SolidLine)
             return pen
         thickest = min(self.radius / 5.5 / t.scale, 45 / count**0.6 + 0.5)
