@@ -19,6 +19,7 @@ from tests.ui.editing.gestures import LEFT, answer, document, name_file, paste, 
 @pytest.fixture(autouse=True)
 def _at_full_speed(monkeypatch):
     monkeypatch.setattr(model, "WATCHING_SECONDS", 0.05)
+    monkeypatch.setattr(model, "SLICE_SECONDS", 0.03)
 
 
 def learning(ui):
@@ -160,9 +161,10 @@ def test_an_edit_in_mid_training_keeps_both(training, delete):
     assert weights(ui) == learned.tolist()
 
 
-def test_training_outlasts_a_new_theme_and_a_new_rate(training):
+def test_training_outlasts_new_widgets_and_a_new_rate(training):
     ui = training
-    ui.trigger("theme_dark")
+    ui.trigger("language_zh_CN")
+    ui.trigger("language_en")
     assert ui["train"].text() == "Pause"
     assert ui["learning_curve"].isVisible()
     ui.type("learning_rate", "0.05")
@@ -174,9 +176,9 @@ def test_training_outlasts_a_new_theme_and_a_new_rate(training):
 @pytest.mark.parametrize("closing", [False, True])
 def test_leaving_in_mid_training_offers_to_save_it(training, tmp_path, closing):
     ui, learned = training, learning(training).network
+    document(ui).path = tmp_path / "mine.bm.json"
     ui.window.close() if closing else document(ui).replace_with("encoder-4-2-4")
-    answer(ui, "unsaved_save")
-    name_file(ui, tmp_path / "mine.bm.json")
+    QTest.mouseClick(ui["unsaved_save"], LEFT)
     ui.until(lambda: not ui.session.alive if closing else ui.session.problem.network.size == 10)
     saved = bm.load(tmp_path / "mine.bm.json")
     assert saved.network.links[2].tolist() == learned.links[2].tolist()
@@ -257,6 +259,7 @@ def test_the_encoder_shows_its_codes(show):
 
 def test_every_view_fits_is_described_and_exports(show):
     ui = show("bars-and-stripes")
+    ui.type("epochs", "300")
     train(ui)
     panel, page = ui.window.workspace.figures()["learn"]
     for name in ("patterns", "curve", "epoch", "features", "dreams", "working"):

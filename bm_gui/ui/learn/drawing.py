@@ -10,6 +10,7 @@ from bm_gui.core.network import Floats, Indices, Network, State
 from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import pattern_neurons
 from bm_gui.ui.frame import Frame
+from bm_gui.ui.i18n import tr
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.network.marks import draw_lock
@@ -19,7 +20,13 @@ from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import described
 
 MOST_CELLS = 1024  # that are drawn one by one
+MOST_PIXELS = 4096
 FREE = -1
+
+
+def shape_of(network: Network) -> tuple[int, int] | None:
+    """The rows and columns of its images, if they are small enough to draw."""
+    return image_shape(network) if len(pattern_neurons(network)) <= MOST_PIXELS else None
 
 
 class Drawing(Canvas):
@@ -171,24 +178,28 @@ class Pad(Drawing):
 
     def cells(self) -> list[QRectF]:
         t, network, box = theme(), self.session.problem.network, self.area
-        count, shape = min(len(pattern_neurons(network)), MOST_CELLS), image_shape(network)
-        if count == 0:
+        count, shape = len(pattern_neurons(network)), shape_of(network)
+        if not 0 < count <= MOST_PIXELS:
             return []
-        if shape is None or shape[0] * shape[1] > count:
+        if shape is None:
             return squares(box, count, t.px(72), t.px(4 if count <= 64 else 1), t.px(16) * (count <= 32))
         pixels, below = shape[0] * shape[1], t.px(26) * (count > shape[0] * shape[1])
         side = min(box.width(), box.height() - below, t.px(320)) // shape[0]
         left, top = box.center().x() - side * shape[1] / 2, box.center().y() - (side * shape[0] + below) / 2
-        cells = [QRectF(left + x * side, top + y * side, side - 1, side - 1) for y, x in np.ndindex(shape)]
+        inner = side - (side > 3)
+        cells = [QRectF(left + x * side, top + y * side, inner, inner) for y, x in np.ndindex(shape)]
         strip = QRectF(box.left(), top + side * shape[0] + t.px(4), box.width(), t.px(22))
         return cells + (squares(strip, count - pixels, t.px(22), 1) if below else [])
 
     def draw(self, painter: QPainter) -> None:
         t, network, cells = theme(), self.session.problem.network, self.cells()
         values = self.values() if self._stroke is None else self._stroke
-        named = len(cells) <= 32 and image_shape(network) is None
-        for cell, value, neuron in zip(cells, values.tolist(), pattern_neurons(network).tolist(), strict=False):
-            painter.fillRect(cell, QColor({0: t.raised, 1: t.on, FREE: t.tint(t.active, 0.25).name()}[value]))
+        named = len(cells) <= 32 and shape_of(network) is None
+        if len(values) > len(cells):
+            self.say(painter, tr("There are too many neurons to draw here."))
+        colours = {0: QColor(t.raised), 1: QColor(t.on), FREE: t.tint(t.active, 0.25)}
+        for cell, value, neuron in zip(cells, values, pattern_neurons(network), strict=False):
+            painter.fillRect(cell, colours[value])
             if cell.width() >= t.px(15) and (named or value == FREE):
                 text, font = "?" if value == FREE else str(value), t.font(min(1.4, cell.width() / t.px(22)))
                 draw_text(painter, cell.center(), text, t.surface if value == 1 else t.text, font)

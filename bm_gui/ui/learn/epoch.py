@@ -9,7 +9,6 @@ from PySide6.QtGui import QMouseEvent, QPainter
 from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.network import Floats, Indices
-from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import Phase, pattern_neurons, with_role
 from bm_gui.ui.i18n import number, tr
 from bm_gui.ui.learn.drawing import (
@@ -20,6 +19,7 @@ from bm_gui.ui.learn.drawing import (
     elided,
     picture,
     shades,
+    shape_of,
     side_by_side,
     titled,
 )
@@ -85,7 +85,7 @@ class EpochDrawing(Drawing):
     def _draw_phase(self, painter: QPainter, text: str, phase: Phase, locked: Indices, title: str) -> None:
         network, (left, right) = self.learning.network, side_by_side(self.area, 2)
         left, states = titled(painter, left, text), phase.states[:MOST_STATES]
-        if shape := image_shape(network):
+        if shape := shape_of(network):
             draw_tiles(painter, left, [picture(state[pattern_neurons(network)], shape) for state in states])
         else:
             states = states[np.lexsort(states.T[::-1])]
@@ -121,7 +121,8 @@ class EpochDrawing(Drawing):
         for i, j in np.argwhere(~np.isnan(matrix)).tolist() if width >= t.px(8) else ():
             value, centre = matrix[i, j], grid.topLeft() + QPointF((j + 0.5) * width, (i + 0.5) * height)
             sign = ("−" if value < 0 else "+") if signed and value else ""
-            digits = f"{abs(value):.{2 if abs(value) < 10 else 0}f}" if width >= t.px(30) else ""
+            digits = f"{abs(value):.{2 if abs(value) < 10 else 0}f}" if width >= t.px(23) else ""
+            digits = digits.removeprefix("0") if width < t.px(30) else digits
             draw_text(painter, centre, sign + digits, t.surface if abs(scaled[i, j]) > 0.6 else t.text, font)
 
     def _matrix(self, values: Floats) -> tuple[Indices, Indices, Floats]:

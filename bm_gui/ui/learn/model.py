@@ -205,8 +205,7 @@ class Learning(QObject):
         self._come_forward()
 
     def _come_forward(self) -> None:
-        # An associative memory has patterns too, but stores them without training.
-        if self._session.problem.patterns is not None and self._session.problem.recipe is None:
+        if self._session.problem.patterns is not None:
             self._session.panel_wanted.emit("learn")
 
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from bm_gui.core.messages import InputError
-from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import with_role
 from bm_gui.ui.fields import IntegerField, NumberField
 from bm_gui.ui.i18n import tr
+from bm_gui.ui.learn.drawing import shape_of
 from bm_gui.ui.learn.epoch import EpochView
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.patterns import PatternsView
@@ -109,7 +109,7 @@ class LearnPanel(Panel):
 
     def show_problem(self) -> None:
         network = self.session.problem.network
-        image, hidden = image_shape(network) is not None, len(with_role(network, "hidden")) > 0
+        image, hidden = shape_of(network) is not None, len(with_role(network, "hidden")) > 0
         wanted = {"codes": hidden and not image, "features": hidden and image, "dreams": image}
         self._offered = [name for name in self._pages if wanted.get(name, True)]
         with QSignalBlocker(self._bar):

@@ -19,11 +19,10 @@ from PySide6.QtWidgets import (
 
 from bm_gui.core.messages import Message
 from bm_gui.core.network import Indices, State
-from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import pattern_neurons
 from bm_gui.ui.fields import ENTER_KEYS
 from bm_gui.ui.i18n import tr
-from bm_gui.ui.learn.drawing import Pad, picture
+from bm_gui.ui.learn.drawing import Pad, picture, shape_of
 from bm_gui.ui.learn.reading import open_patterns, paste_patterns, patterns_of, set_patterns
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.names import role_names
@@ -63,7 +62,7 @@ class PatternModel(QAbstractTableModel):
         self.patterns, self._neurons, self.shape = (
             patterns_of(self._session),
             pattern_neurons(network),
-            image_shape(network),
+            shape_of(network),
         )
         self.endResetModel()
 
@@ -252,7 +251,7 @@ class PatternsView(QWidget):
         if self.isVisible():
             count = len(patterns_of(self._session))
             self._table.follow()
-            self._pad.setVisible(image_shape(self._session.problem.network) is not None)
+            self._pad.setVisible(shape_of(self._session.problem.network) is not None)
             self._remove.setEnabled(count > 0)
             self._count.setText(
                 tr("Patterns: {count:,}", count=count) if count else tr("No patterns yet. Type 0 and 1 in the table.")

@@ -5,10 +5,10 @@ from PySide6.QtCore import QPointF, Slot
 from PySide6.QtGui import QPainter, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from bm_gui.learning.images import image_shape, weight_tiles
+from bm_gui.learning.images import weight_tiles
 from bm_gui.learning.task import pattern_neurons, with_role
 from bm_gui.ui.i18n import number, text_of, tr
-from bm_gui.ui.learn.drawing import Drawing, draw_states, draw_tiles, picture, shades, titled
+from bm_gui.ui.learn.drawing import Drawing, draw_states, draw_tiles, picture, shades, shape_of, titled
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.legend import Legend, block_mark
@@ -69,7 +69,7 @@ class Features(Drawing):
 
     def draw(self, painter: QPainter) -> None:
         t, network = theme(), self.learning.network
-        if not (shape := image_shape(network)) or not len(hidden := with_role(network, "hidden")):
+        if not (shape := shape_of(network)) or not len(hidden := with_role(network, "hidden")):
             return
         tiles = weight_tiles(network, shape)[:MOST_TILES]
         text = tr("Each hidden neuron’s weights to the pixels")
@@ -121,7 +121,7 @@ class Dreams(Drawing):
 
     def draw(self, painter: QPainter) -> None:
         network, study, patterns = self.learning.network, self.studies.dreams, self.session.problem.patterns
-        if study.result is None or (shape := image_shape(network)) is None:
+        if study.result is None or (shape := shape_of(network)) is None:
             self.say(painter, text_of(study.error or tr("Dreaming…")))
             return
         text = tr("What the network makes with nothing clamped")

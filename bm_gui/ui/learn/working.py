@@ -6,11 +6,10 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from bm_gui.core.network import Floats, Indices
-from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import pattern_neurons, with_role
 from bm_gui.ui.frame import Frame
 from bm_gui.ui.i18n import number, text_of, tr
-from bm_gui.ui.learn.drawing import FREE, Drawing, Pad, titled
+from bm_gui.ui.learn.drawing import FREE, Drawing, Pad, shape_of, titled
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.panel import CENTRE, LEFT, RIGHT, draw_text
 from bm_gui.ui.session import Session
@@ -29,8 +28,10 @@ class Question(Pad):
         super().__init__(session, "question", tr("Question"), tip)
 
     def values(self) -> Indices:
-        neurons = pattern_neurons(self.session.problem.network).tolist()
-        return np.array([self.studies.clamp.get(neuron, FREE) for neuron in neurons], np.intp)
+        network, clamp = self.session.problem.network, self.studies.clamp
+        values = np.full(network.size, FREE)
+        values[list(clamp)] = list(clamp.values())
+        return values[pattern_neurons(network)]
 
     def painted(self, values: Indices) -> None:
         pairs = zip(pattern_neurons(self.session.problem.network).tolist(), values.tolist(), strict=True)
@@ -187,7 +188,7 @@ class WorkingView(QWidget):
             self._number.setValue(self._studies.chosen + 1)
         self._error.say(self._studies.refusal)
         directions = self._pads.Direction
-        self._pads.setDirection(directions.LeftToRight if image_shape(problem.network) else directions.TopToBottom)
+        self._pads.setDirection(directions.LeftToRight if shape_of(problem.network) else directions.TopToBottom)
 
     @Slot()
     def _name_test(self) -> None:
