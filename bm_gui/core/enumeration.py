@@ -101,13 +101,10 @@ class Landscape:
     def minima(self) -> Indices:
         """The codes of the states that no single flip improves, lowest first."""
         energies = self.relative_energies
-        stuck = np.ones(energies.size, bool)
-        for bit in range(len(self.free)):
-            pairs, flags = energies.reshape(-1, 2, 2**bit), stuck.reshape(-1, 2, 2**bit)
-            rise = pairs[:, 1] - pairs[:, 0]
-            flags[:, 0] &= rise >= -self.tie
-            flags[:, 1] &= rise <= self.tie
-        codes = np.flatnonzero(stuck)
+        codes: Indices = np.arange(energies.size, dtype=np.int32)
+        # Each neuron rules out about half of the states that are left.
+        for place in self.place_values.tolist():
+            codes = codes[energies[codes ^ place] - energies[codes] >= -self.tie]
         return codes[np.argsort(energies[codes], kind="stable")]
 
     def is_ground(self, state: State) -> bool:

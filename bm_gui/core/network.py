@@ -84,7 +84,7 @@ class Network:
         roles: Iterable[str] | None = None,
     ) -> Self:
         """A network from links given once each, in either direction. Repeated links add up."""
-        check_size(size)
+        check_size(size, np.size(first))
         ends = np.asarray(first, np.int32), np.asarray(second, np.int32)
         values = np.broadcast_to(np.asarray(weights, np.float64), ends[0].shape)
         return cls(_Mirrored(_mirrored(size, *ends, values)), thresholds, offset, names, roles)

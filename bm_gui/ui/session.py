@@ -80,6 +80,8 @@ class Session(QObject):
         self._worker.failed.connect(self._fail)
         self._worker.replied.connect(self._reply)
         self._thread.started.connect(self._worker.serve)
+        # Destroying a running thread is fatal, and a script may delete the window without closing it.
+        parent.destroyed.connect(self.close)
 
     def start(self) -> None:
         self.alive = True

@@ -195,3 +195,10 @@ def test_no_display_is_explained(monkeypatch):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(ValueError, match="no display"):
         app.check_platform()
+
+
+def test_deleting_the_window_in_mid_run_stops_the_thread(show):
+    ui = show(TRAP, speed=math.inf, cooling="constant")
+    ui.trigger("run")
+    ui.window.deleteLater()
+    ui.until(lambda: not ui.session.alive)
