@@ -143,7 +143,7 @@ def _lesson(folder: Path) -> Lesson:
 
 def _text(content: str, untitled: str, scenes: dict[str, Scene]) -> Text:
     text, part, fenced, preface = Text(untitled), "body", False, ""
-    for number, line in enumerate(lines(content), 1):
+    for number, line in enumerate(lines(content.rstrip()), 1):
         fenced ^= line.lstrip().startswith("```")
         heading = None if fenced else HEADING.match(line.lstrip())
         level, title = (len(heading[1]), heading[2]) if heading else (0, "")
@@ -153,7 +153,7 @@ def _text(content: str, untitled: str, scenes: dict[str, Scene]) -> Text:
             scene = SCENE_NAME.search(title)
             if scene and scene[1] not in scenes:
                 raise InputError("Line {line}: {file} has no scene [{name}].", line=number, file=SCENES, name=scene[1])
-            text.pages.append(Page(SCENE_NAME.sub("", title).strip(), scene[1] if scene else None, preface))
+            text.pages.append(Page(SCENE_NAME.sub("", title).strip(), scene[1] if scene else None, preface.lstrip()))
             part, preface = "body", ""
         elif not text.pages:
             preface += line + "\n"

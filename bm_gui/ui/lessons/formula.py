@@ -15,6 +15,8 @@ SYMBOLS = {
 }  # fmt: skip
 FUNCTIONS = ("ln", "lg", "log", "exp", "min", "max")
 TYPOGRAPHIC = {"-": "−", "'": "′"}
+NESTED = re.compile(r"<sub [^>]*>(\d+)</sub>")
+SUBSCRIPT_DIGITS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 DEEPEST = 20
 DISPLAY_SIZE = 1.2
 SCRIPT_BOOST = 1.15  # Qt sets scripts at two thirds, which is too small for the back row
@@ -34,14 +36,20 @@ def display(source: str) -> str:
             if isinstance(piece, str):
                 run += piece
                 continue
-            above += f"<td rowspan='2' valign='middle' style='{style}'>{run}</td>" if run else ""
+            above += f"<td rowspan='2' valign='middle' style='{style}'>{_spaced(run)}</td>" if run else ""
             run = ""
             if piece:
                 bar = f"border-bottom: {t.px(1)}px solid {t.text}"
                 above += f"<td align='center' style='{style}; {bar}'>{piece[0]}</td>"
                 below += f"<td align='center' style='{style}'>{piece[1]}</td>"
-        rows.append(f"<table align='center' cellspacing='0' cellpadding='1'><tr>{above}</tr><tr>{below}</tr></table>")
+        cells = f"<tr>{above}</tr><tr>{below}</tr>"
+        rows.append(f"<table align='center' cellspacing='0' cellpadding='{t.px(2)}'>{cells}</table>")
     return "".join(rows)
+
+
+def _spaced(text: str) -> str:
+    """Typed spaces beside another space add nothing."""
+    return re.sub(r" *([ \u2003\u2009]) *", r"\1", text)
 
 
 def _joined(pieces: Iterator[str | tuple[str, str]]) -> str:
@@ -64,7 +72,9 @@ def _pieces(tokens: Iterator[str], size: float, depth: int) -> Iterator[str | tu
             yield _joined(_pieces(tokens, size, depth + 1))
         elif token in ("_", "^"):
             tag, pixels = "sub" if token == "_" else "sup", theme().font(size * SCRIPT_BOOST).pixelSize()
-            yield f"<{tag} style='font-size: {pixels}px'>{argument()}</{tag}>"
+            # Qt cannot nest scripts, but Unicode has the digits, as in e^{1/T_0}.
+            script = NESTED.sub(lambda nested: nested[1].translate(SUBSCRIPT_DIGITS), argument())
+            yield f"<{tag} style='font-size: {pixels}px'>{script}</{tag}>"
         elif token == r"\frac":
             yield argument(), argument()
         elif token in (r"\text", r"\mathrm"):

@@ -5,7 +5,7 @@ from html import escape
 
 from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
 from bm_gui.ui.i18n import tr
 from bm_gui.ui.lessons.model import Lessons
@@ -29,7 +29,7 @@ class Passage(QLabel):
         policy = self.sizePolicy()
         policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
         self.setSizePolicy(policy)
-        self._caption = f"<b style='color: {colour}'>{escape(caption)}</b>&ensp;" if caption else ""
+        self._caption = f"<b style='color: {colour}'>{escape(caption)}</b>&nbsp;&nbsp;" if caption else ""
         style = f"font-size: {t.font().pixelSize()}px;"
         if caption:
             style += f"background: {t.tint(colour, 0.07).name()}; border-left: {t.px(3)}px solid {colour};"
@@ -59,13 +59,14 @@ class LessonPanel(QWidget):
         with using_theme(replace(t, scale=t.scale * PRESENTED_SIZE) if presenting else t):
             self._title.setStyleSheet(f"font-size: {theme().font(1.15).pixelSize()}px; font-weight: 600")
             self._body = Passage("lesson_body")
-            self._try = Passage("lesson_try", tr("Try"), t.accent)
+            self._try = Passage("lesson_try", tr("Try it"), t.accent)
             self._question = Passage("lesson_question", tr("Question"), t.exact)
             self._answer = Passage("lesson_answer_text", tr("Answer"), t.best)
         self._area = scrolling(holding(column(self._title, self._body, self._try, self._question, self._answer, None)))
         self._area.setObjectName("lesson_page")
         self._area.verticalScrollBar().rangeChanged.connect(self._keep_answer_in_view)
-        self._buttons = buttons = {}
+        buttons: dict[str, QToolButton] = {}
+        self._buttons = buttons
         for name in ("open_lesson", "lesson_scene", "lesson_answer", "previous_page", "next_page"):
             buttons[name] = action_button(actions[name], with_text=name.startswith("lesson"))
             buttons[name].setObjectName(f"{name}_button")
