@@ -102,9 +102,9 @@ def _write_gif(pictures: list[QImage], path: Path, progress: Progress) -> None:
         return Image.fromarray(pixels[..., :3]).resize(size)
 
     # One palette for all frames keeps still areas from flickering, and lets the file store only what changes.
-    samples = np.vstack([colour_image(pictures[index]) for index in (0, len(pictures) // 2, -1)])
+    samples = np.vstack([np.asarray(colour_image(pictures[index])) for index in (0, len(pictures) // 2, -1)])
     colours = Image.fromarray(samples).quantize(255, Image.Quantize.MAXCOVERAGE)
-    frames = []
+    frames: list[Image.Image] = []
     for picture in pictures:
         progress(len(frames) / len(pictures))
         frames.append(colour_image(picture).quantize(palette=colours, dither=Image.Dither.NONE))

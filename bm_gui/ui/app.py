@@ -118,5 +118,4 @@ def _application() -> "QApplication":
 
 def _close_sessions() -> None:
     for window in _windows:
-        if window.session.alive:
-            window.session.close()
+        window.session.close()

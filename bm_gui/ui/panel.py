@@ -42,6 +42,7 @@ class Panel(QWidget):
         if not self.isVisible():
             return
         self._refreshed = time.monotonic()
+        self._later.stop()
         if self._problem_is_stale:
             self._problem_is_stale = False
             self.show_problem()
@@ -58,11 +59,17 @@ class Panel(QWidget):
 
     @Slot()
     def _note_frame(self) -> None:
-        wait = self._refreshed + self.refresh_seconds - time.monotonic()
-        if wait <= 0 or not self.session.running:
+        session = self.session
+        if not (self.refresh_seconds and session.frame and session.frame.running):
             self.refresh()
-        elif not self._later.isActive():
-            self._later.start(round(1000 * wait))
+        elif self.isVisible():
+            wait = self._refreshed + self.refresh_seconds - time.monotonic()
+            if wait <= 0 and not session.frame_taken:
+                session.frame_taken = True
+                self.refresh()
+            elif not self._later.isActive():
+                # In a slow run the next frame may be seconds away.
+                self._later.start(round(1000 * max(wait, 0)) + 50)
 
 
 class Canvas(Panel):

@@ -30,7 +30,7 @@ MOST_THICK_INK = 30  # heights of the plot
 
 
 class RunPlot(Panel):
-    refresh_seconds = 1 / 25
+    refresh_seconds = 0.04
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

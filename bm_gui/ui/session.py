@@ -60,6 +60,8 @@ class Session(QObject):
         self.by_phase = False
         self.phase = RESULT
         """How much of `update` is revealed."""
+        self.frame_taken = False
+        """Whether a slow panel has refreshed for this frame. Several at once would make the next one late."""
         self.busy_with: Message | None = None
         self.task = Task(self)
         """The work that the status line shows, such as opening a file. Start it with `work_on`."""
@@ -89,6 +91,8 @@ class Session(QObject):
 
     @Slot()
     def close(self) -> None:
+        if not self.alive:
+            return
         self.alive = False
         self._clock.stop()
         self._worker.blockSignals(True)
@@ -169,6 +173,10 @@ class Session(QObject):
     def set_running(self, running: bool) -> None:
         self.running = running
         self.send(Worker.play if running else Worker.pause)
+        # A frame from before this command would only delay the one that shows it.
+        self._clock.stop()
+        self._waiting = None
+        self._worker.want_frame()
         self.state_changed.emit()
 
     def set_speed(self, speed: float) -> None:
@@ -255,7 +263,7 @@ class Session(QObject):
 
     def _show(self, frame: Frame) -> None:
         before = self._run_state()
-        self.frame, self._withheld, self.phase = frame, None, RESULT
+        self.frame, self._withheld, self.phase, self.frame_taken = frame, None, RESULT, False
         if frame.commands == self._sent:
             self.running = frame.running
         self.frame_changed.emit()

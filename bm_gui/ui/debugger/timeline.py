@@ -18,8 +18,6 @@ from bm_gui.ui.widgets import action_button, described, label, plain_tip, row
 class Timeline(Canvas):
     """Not a QSlider, whose values stop at 2^31."""
 
-    refresh_seconds = 1 / 25
-
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         described(self, "timeline", tr("Timeline"), tr("Drag to any step. Triangles mark your interventions."))
@@ -86,7 +84,7 @@ class Timeline(Canvas):
 class TimelineBar(Panel):
     """The timeline with its buttons, and the field that goes to a step."""
 
-    refresh_seconds = 0.1
+    refresh_seconds = 0.2
 
     def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__(session)
