@@ -49,13 +49,15 @@ class FixedPoint:
         self.exact = unit is not None
         roundings = (degrees + 1) / 2
         if unit is not None:
-            narrow: type = np.int16 if largest / unit < 2**15 - 1 and total / unit < 2**31 - 1 else np.int32
+            # Many runs are bound by the bytes that a flip writes, so every halving counts.
+            fitting = (kind for kind in (np.int8, np.int16) if largest / unit < np.iinfo(kind).max)
+            narrow: type = next(fitting, np.int32) if total / unit < 2**31 - 1 else np.int32
         else:
             narrow, unit = np.int32, largest / (2**31 - 2**21)
             if network.size <= ALWAYS_64_BITS or not _harmless(unit * roundings.max(), sizes):
                 narrow, unit = np.int64, max(2.0 ** (math.frexp(total)[1] - 62), math.ulp(0))
         self.unit: float = unit
-        self.energy_type = np.int32 if narrow is np.int16 else np.int64
+        self.energy_type = np.int32 if narrow in (np.int8, np.int16) else np.int64
         self.tolerances = None
         if not self.exact:
             # The second term is the error that the coefficients had as doubles, as in 0.1 + 0.2 − 0.3.

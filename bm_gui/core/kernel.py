@@ -31,7 +31,7 @@ from bm_gui.core.simd import (
 )
 
 BLOCK = 256  # steps whose neurons and noise are prepared together
-RARE_FLIPS = 70  # in a block
+RARE_FLIPS = 0.27  # of the steps
 RUNNING, CHANGED = range(2)
 ZERO, ONE = U64(0), U64(1)
 
@@ -98,18 +98,23 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
     keys = load(lanes.keys, 0, each)
     energy, best = load(lanes.energies, 0, each), load(lanes.best_energies, 0, each)
     running, changed = lanes.flags[RUNNING], lanes.flags[CHANGED]
-    chosen, noises = np.empty(BLOCK, np.uint32), np.zeros(BLOCK + 16, np.float32)
+    block = BLOCK if alone else BLOCK // 8
+    chosen, noises = np.empty(BLOCK, np.uint32), np.zeros((block + 16) * np.int64(width(each)), np.float32)
     coolings = plan.skipped + (first - plan.origin) // plan.stay
     left = plan.stay - (first - plan.origin) % plan.stay
     step, entries = first, ZERO
     heat = np.float32(-1)
-    skimming = False
+    skimming = rare = False
 
     while step < end and running and entries + U64(BLOCK) <= U64(len(journal.steps)):
-        count = min(BLOCK, end - step)
+        count = min(block, end - step)
         _choose_neurons(plan, step, count, chosen)
         if alone:
             _draw_ahead(plan, step, count, lanes.keys[0], noises)
+        elif not rare:
+            # Apart from the updates, which wait for each other, the noise of many steps is computed at once.
+            for later in range(count):
+                store(noises, U64(later) * width(each), _noise(plan, U64(step + later), keys))
         done, earlier_entries = 0, entries
         while done < count and running:
             if heat < 0:
@@ -134,11 +139,10 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                 on = unpack(state, each)
                 net = load(inputs, neuron * width(each), each)
                 felt = _without_rounding(net, tolerances, neuron)
-                if alone:
-                    noise = load(noises, offset, each)
+                if alone or not rare:
+                    noise = load(noises, offset * width(each), each)
                 elif pack(_energy_change(felt, on) <= out_of_reach):
-                    draws = draw(plan.draw_stream, U64(step) + offset, keys)
-                    noise = rule_noise(plan.rule, draws, plan.fixed_noise)
+                    noise = _noise(plan, U64(step) + offset, keys)
                 else:
                     continue
                 flips = _decide(felt, on, noise, heat, by_change) & running
@@ -170,9 +174,16 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                     for link in range(U64(starts[neuron]), U64(starts[neuron + ONE])):
                         inputs[U64(neighbours[link]) * width(each) + lane] += sign * weights[link]
                 else:
+                    turned_on, turned_off = unpack(flips & ~state, each), unpack(flips & state, each)
                     for link in range(U64(starts[neuron]), U64(starts[neuron + ONE])):
                         other = neighbours[link] * width(each)
-                        store(inputs, other, load(inputs, other, each) + direction * weights[link])
+                        theirs, weight = load(inputs, other, each), weights[link]
+                        if alone:
+                            theirs = theirs + direction * weight
+                        else:  # processors cannot multiply bytes, and multiply 64 bits slowly
+                            theirs = select(turned_on, theirs + weight, theirs)
+                            theirs = select(turned_off, theirs - weight, theirs)
+                        store(inputs, other, theirs)
 
             left -= stop - done
             done = stop
@@ -182,7 +193,7 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                     running = _still_running(lanes, running, changed, plan.frozen_after, step + done)
                 changed = ZERO
         step += done
-        rare = int(entries - earlier_entries) < RARE_FLIPS
+        rare = int(entries - earlier_entries) < RARE_FLIPS * block
         skimming = rare and plan.in_order and len(plan.free) == len(states)
 
     store(lanes.energies, 0, energy)
@@ -240,8 +251,12 @@ def _choose_neurons(plan: Plan, step: int, count: int, chosen: NDArray[np.uint32
 def _draw_ahead(plan: Plan, step: int, count: int, key: np.uint32, noises: NDArray[np.float32]) -> None:
     """A single run fills its vectors with successive steps, where many runs fill them with lanes."""
     for offset in range(0, count, 16):
-        draws = draw(plan.draw_stream, sixteen() + (step + offset), key)
-        store(noises, offset, rule_noise(plan.rule, draws, plan.fixed_noise))
+        store(noises, offset, _noise(plan, sixteen() + (step + offset), key))
+
+
+@register_jitable(forceinline=True)
+def _noise(plan: Plan, steps: Any, keys: Any) -> Any:
+    return rule_noise(plan.rule, draw(plan.draw_stream, steps, keys), plan.fixed_noise)
 
 
 @register_jitable(forceinline=True)

@@ -1,8 +1,9 @@
 """The engine beside dwave-samplers and OpenJij: `python -m tests.benchmarks.engine [SECTION ...]`.
 
 Our time is the whole call, from arrays through building the Network to the result. A peer's is its `sample` call on a
-model built beforehand. Suggesting temperatures counts only where each side uses its own. Quality is the energy of the
-final states. A peer's reads cost the same each, so its time for many is extrapolated from one read and 32 (OpenJij: 8);
+model built beforehand. Suggesting temperatures counts only where each side uses its own. Equal quality is judged by the
+final states. Time to a target counts what each side returns: our best states, and the peer's final ones.
+A peer's reads cost the same each, so its time for many is extrapolated from one read and 32 (OpenJij: 8);
 PEER_READS=128 in the environment times all of dwave-samplers'.
 """
 
@@ -86,7 +87,7 @@ def instances():
 def ours(instance, runs, betas=None, sweeps=SWEEPS, seed=1, threads=1, rule="metropolis", order="sweep"):
     temperatures = {} if betas is None else {"t0": 1 / betas[0], "t_final": 1 / betas[1]}
     settings = {"rule": rule, "order": order, "sweeps": sweeps, "seed": seed}
-    return bm.anneal(instance.network(), runs, threads, **settings, **temperatures).final_energies
+    return bm.anneal(instance.network(), runs, threads, **settings, **temperatures)
 
 
 def dwave(instance, reads, betas, sweeps=SWEEPS, **options):
@@ -150,7 +151,7 @@ def single():
 
 def many():
     def measure(instance):
-        seconds, energies = timed(lambda: ours(instance, RUNS, instance.peer_betas), 2)
+        seconds, energies = timed(lambda: ours(instance, RUNS, instance.peer_betas).final_energies, 2)
         (cost, theirs), (other_cost, others) = (
             peer_reads(peer, instance, instance.peer_betas) for peer in (dwave, jij)
         )
@@ -172,10 +173,11 @@ def our_time_to(instance, target):
     for sweeps in OUR_SWEEPS:
         if sweeps >= best:
             break
+        energies = ours(instance, 512, None, sweeps).best_energies
         # Any number of runs up to 64 costs the same, and a length that needs nearly all of them is a gamble.
-        if (cost := sweeps * -(-runs_for_99_percent(ours(instance, 256, None, sweeps), target) // 56)) < best:
+        if (cost := sweeps * -(-runs_for_99_percent(energies, target) // 56)) < best:
             best, chosen = cost, sweeps
-    runs = runs_for_99_percent(ours(instance, 512, None, chosen, seed=2), target)
+    runs = runs_for_99_percent(ours(instance, 512, None, chosen, seed=2).best_energies, target)
     return (math.inf if runs == math.inf else timed(lambda: ours(instance, runs, None, chosen), 3)[0]), chosen, runs
 
 

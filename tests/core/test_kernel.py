@@ -12,8 +12,8 @@ from bm_gui.core.settings import COOLINGS, ORDERS, RULES
 from tests.networks import TRAP, from_spins, plain_energy, random_network
 
 NETWORKS = {
-    "16 bits, dense": (random_network(12, scale=3), np.int16, 3),
-    "16 bits, sparse": (random_network(90, density=0.04, scale=2), np.int16, 2),
+    "16 bits, dense": (random_network(12, scale=300), np.int16, 300),
+    "8 bits, sparse": (random_network(90, density=0.04, scale=2), np.int8, 2),
     "32 bits, exact": (random_network(20, scale=50_000), np.int32, 50_000),
     "32 bits, rounded": (random_network(90, density=0.05), np.int32, 1),
     "64 bits": (random_network(12), np.int64, 1),
@@ -114,6 +114,15 @@ def test_weights_of_very_different_sizes(factor):
     result = bm.anneal(network, runs=64, cooling="constant", t0=0, order="sweep", sweeps=3)
     assert (result.final_states[:, 2:] == (thresholds[2:] < 0)).all()
     assert result.best_state[:2].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize("reach", [126, 127, 128, 32766, 32767, 32768, 2**31 - 3, 2**31])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_net_inputs_at_the_edge_of_each_number_type(reach, sign):
+    network = bm.Network.from_links(3, [0, 0], [1, 2], [sign * (reach - 1), sign], [0, 1, -1])
+    result = bm.anneal(network, runs=64, cooling="constant", t0=reach, sweeps=100, seed=0)
+    assert result.final_energies.tolist() == [plain_energy(network, state) for state in result.final_states]
+    assert result.best_energy == bm.exact(network, 1).ground_energy
 
 
 def test_huge_net_inputs_do_not_overflow():
