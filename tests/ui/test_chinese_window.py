@@ -24,7 +24,7 @@ from tests.ui.driver import spin
 # Names, formats, functions and the caps of keys, which Chinese writes in Latin letters too.
 KEPT = re.compile(
     r"bm-gui|\.?bm\.json|\.qubo|Gibbs|Metropolis|Hopfield|Adam|Ackley|Onsager|Gset|rudy|Biq Mac|qbsolv|GraphML|Var"
-    r"|English|Language|Ctrl|Shift|Space|Esc|PgDown|PgUp|Left|Right|Down|Delete|final|w[ij]{2}|\*\.\w+"
+    r"|English|Language|Ctrl|Shift|Space|Esc|PgDown|PgUp|Left|Right|Down|Delete|Insert|final|w[ij]{2}|\*\.\w+"
 )
 WORD = re.compile(r"[A-Za-z][a-z]{2,}")
 
