@@ -56,5 +56,7 @@ def lesson_menu(window: MainWindow) -> Menu:
 def _choose_folder(parent: QWidget, chosen: Callable[[Path], object]) -> None:
     dialog = QFileDialog(parent, tr("Open a lesson folder"), fileMode=QFileDialog.FileMode.Directory)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))  # Qt leaves these two in English
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
     dialog.fileSelected.connect(lambda path: chosen(Path(path)))
     dialog.open()

@@ -1,9 +1,0 @@
-<?xml version="1.0" encoding="utf-8"?>
-<!-- What Qt's own Chinese catalogue lacks; model-written. Compile it with: pyside6-lrelease qt_zh_CN.ts -->
-<TS version="2.1" language="zh_CN">
-  <context>
-    <name>QFileDialog</name>
-    <message><source>&amp;Look in:</source><translation>查找范围(&amp;L)：</translation></message>
-    <message><source>Files of &amp;type:</source><translation>文件类型(&amp;T)：</translation></message>
-  </context>
-</TS>
