@@ -32,6 +32,7 @@ from bm_gui.core.simd import (
 
 BLOCK = 256  # steps whose neurons and noise are prepared together
 RARE_FLIPS = 0.27  # of the steps
+VERY_RARE_FLIPS = 0.04  # worth looking ahead even where the neurons must be fetched one by one
 RUNNING, CHANGED = range(2)
 ZERO, ONE = U64(0), U64(1)
 
@@ -99,11 +100,12 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
     energy, best = load(lanes.energies, 0, each), load(lanes.best_energies, 0, each)
     running, changed = lanes.flags[RUNNING], lanes.flags[CHANGED]
     block = BLOCK if alone else BLOCK // 8
-    chosen, noises = np.empty(BLOCK, np.uint32), np.zeros((block + 16) * np.int64(width(each)), np.float32)
+    chosen, noises = np.zeros(BLOCK + 16, np.uint32), np.zeros((block + 16) * np.int64(width(each)), np.float32)
     coolings = plan.skipped + (first - plan.origin) // plan.stay
     left = plan.stay - (first - plan.origin) % plan.stay
     step, entries = first, ZERO
     heat = np.float32(-1)
+    successive = plan.in_order and len(plan.free) == len(states)
     skimming = rare = False
 
     while step < end and running and entries + U64(BLOCK) <= U64(len(journal.steps)):
@@ -126,15 +128,19 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
             while (offset := offset + ONE) < U64(stop):
                 neuron = U64(chosen[offset])
                 if alone and skimming:
-                    # Where flips are rare, decide sixteen successive neurons at once and jump to the first that flips.
-                    ahead = _without_rounding(load(inputs, neuron, sixteen()), tolerances, neuron)
-                    were_on = load(states, neuron, sixteen()) != 0
-                    reach = min(U64(16), U64(stop) - offset, U64(len(states)) - neuron)
-                    first_flips = _decide(ahead, were_on, load(noises, offset, sixteen()), heat, by_change)
-                    if not first_flips & ((ONE << reach) - ONE):
+                    # Where flips are rare, decide sixteen steps at once and jump to the first that flips.
+                    reach, noise_ahead = min(U64(16), U64(stop) - offset), load(noises, offset, sixteen())
+                    if successive:
+                        reach = min(reach, U64(len(states)) - neuron)
+                        ahead = _decide_ahead(inputs, states, tolerances, neuron, noise_ahead, heat, by_change)
+                    else:
+                        neurons = load(chosen, offset, sixteen())
+                        ahead = _decide_ahead(inputs, states, tolerances, neurons, noise_ahead, heat, by_change)
+                    if not ahead & ((ONE << reach) - ONE):
                         offset += reach - ONE
                         continue
-                    offset, neuron = offset + lowest_lane(first_flips), neuron + lowest_lane(first_flips)
+                    offset += lowest_lane(ahead)
+                    neuron = neuron + lowest_lane(ahead) if successive else U64(chosen[offset])
                 state = U64(states[neuron])
                 on = unpack(state, each)
                 net = load(inputs, neuron * width(each), each)
@@ -194,7 +200,7 @@ def advance(couplings: Couplings, plan: Plan, lanes: Lanes, journal: Journal, fi
                 changed = ZERO
         step += done
         rare = int(entries - earlier_entries) < RARE_FLIPS * block
-        skimming = rare and plan.in_order and len(plan.free) == len(states)
+        skimming = rare if successive else int(entries - earlier_entries) < VERY_RARE_FLIPS * block
 
     store(lanes.energies, 0, energy)
     store(lanes.best_energies, 0, best)
@@ -243,8 +249,9 @@ def _choose_neurons(plan: Plan, step: int, count: int, chosen: NDArray[np.uint32
         for offset in range(0, count, 16):
             turns = random_turn(plan.order_stream, sixteen() + (step + offset), U64(len(free)))
             store(chosen, offset, convert(turns, np.uint32))
-        for offset in range(count):
-            chosen[offset] = free[chosen[offset]]
+        if free[-1] >= len(free):
+            for offset in range(U64(count)):
+                chosen[offset] = free[chosen[offset]]
 
 
 @register_jitable
@@ -273,16 +280,32 @@ def _decide(net: Any, on: Any, noise: Any, heat: Any, by_change: bool) -> Any:
     return pack((convert(net, np.float32) > noise * heat) ^ on)
 
 
-def _without_rounding(net: Any, tolerances: Any, neuron: Any) -> Any:
-    """The net input, or 0 where it is within rounding error of 0."""
-    # Sixteen lanes are sixteen neurons. Other vectors are one neuron's runs.
-    tolerance = load(tolerances, neuron, net) if width(net) == 16 else spread(tolerances[neuron], net)
-    return select((net > tolerance) | (net < 0 - tolerance), net, 0)
+@register_jitable(forceinline=True)
+def _decide_ahead(
+    inputs: Any, states: Any, tolerances: Any, neurons: Any, noise: Any, heat: Any, by_change: bool
+) -> Any:
+    net = _without_rounding(load(inputs, neurons, sixteen()), tolerances, neurons)
+    return _decide(net, load(states, neurons, sixteen()) != 0, noise, heat, by_change)
+
+
+def _without_rounding(net: Any, tolerances: Any, where: Any) -> Any:
+    """The net input, or 0 where it is within rounding error of 0. Its code is chosen by the types, below."""
+    raise NotImplementedError
 
 
 @overload(_without_rounding, strict=False, jit_options={"forceinline": True})
-def _skip_where_exact(net: Any, tolerances: Any, neuron: Any) -> Any:
-    return _without_rounding if hasattr(tolerances, "dtype") else lambda net, tolerances, neuron: net
+def _choose_rounding(net: Any, tolerances: Any, where: Any) -> Any:
+    if not hasattr(tolerances, "dtype"):
+        return lambda net, tolerances, where: net
+    # Sixteen lanes are sixteen neurons. Other vectors are one neuron's runs.
+    if net.count == 16:
+        return lambda net, tolerances, where: _beyond(net, load(tolerances, where, net))
+    return lambda net, tolerances, where: _beyond(net, spread(tolerances[where], net))
+
+
+@register_jitable(forceinline=True)
+def _beyond(net: Any, tolerance: Any) -> Any:
+    return select((net > tolerance) | (net < 0 - tolerance), net, 0)
 
 
 @register_jitable(forceinline=True)

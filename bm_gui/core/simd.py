@@ -154,11 +154,18 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any, vector:
 
 @intrinsic
 def load(typing, array, first, like):
-    """As many elements as `like` has, from `first` on."""
+    """As many elements as `like` has, from `first` on. Or, if `first` is a vector, the elements at those indices."""
     result = Vector(array.dtype, like.count)
 
     def build(context, builder, signature, arguments):
-        return builder.load(_address(context, builder, signature, arguments, result), align=1)
+        if not isinstance(first, Vector):
+            return builder.load(_address(context, builder, signature, arguments, result), align=1)
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        values = ir.Constant(context.get_value_type(result), ir.Undefined)
+        for lane in map(INDEX, range(like.count)):
+            index = builder.zext(builder.extract_element(arguments[1], lane), ir.IntType(64))
+            values = builder.insert_element(values, builder.load(builder.gep(data, [index])), lane)
+        return values
 
     return result(array, first, like), build
 

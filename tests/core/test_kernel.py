@@ -90,6 +90,21 @@ def test_each_lane_is_the_single_run_of_its_number(rule, order, kind):
     assert (fewer.final_states == many.final_states[:67]).all()
 
 
+@pytest.mark.parametrize("order", ORDERS)
+@pytest.mark.parametrize("clamp", [{}, {3: 1}])
+@pytest.mark.parametrize("kind", NETWORKS)
+def test_looking_ahead_in_a_cold_run_skips_no_flip(order, clamp, kind):
+    network, _, scale = NETWORKS[kind]
+    settings = {"rule": "gibbs", "order": order, "cooling": "geometric", "t0": 0.6 * scale, "rate": 0.8, "seed": 2}
+    settings |= {"updates_per_temperature": 1000, "t_final": 0, "clamp": clamp}
+    sim = bm.Simulation(network, **settings)
+    states = [state for *_, state in plain_run(network, sim.state, 8000, **settings)]
+    for step in range(2000, 8001, 2000):
+        sim.advance(2000)
+        assert (sim.state == states[step - 1]).all()
+        assert sim.recent.accepted() == np.diff(states[step - 1001 : step], axis=0).any(axis=1).mean()
+
+
 @pytest.mark.parametrize("rule", RULES)
 def test_zero_temperature_is_the_hopfield_rule(rule):
     for start, end in (([1, 0, 0], [1, 0, 0]), ([1, 1, 1], [1, 1, 1]), ([0, 1, 1], [0, 1, 0])):
