@@ -16,14 +16,17 @@ SUGGESTED_WORK = 4e9  # steps × links touched: a suggested run of a large netwo
 
 def suggest_temperatures(network: Network) -> tuple[float, float]:
     """T0 and T_final. They scale with the weights and are the same for a problem in bits or in spins."""
-    scales = _neuron_scales(network)
+    scales, rewards = _neuron_scales(network)
     if scales.size == 0:
         return HOT, COLD
-    weakest, median = np.sort(scales)[[-((1 - scales.size) // 20), scales.size // 2]]
-    # Clipping keeps one huge or tiny coefficient from dictating the range.
+    # One huge or tiny coefficient, which reaches two neurons, must not dictate the range. A twentieth of them may.
+    few = min(max(2, -((1 - scales.size) // 20)), scales.size - 1)
+    weakest, median, strongest = np.sort(scales)[[few, scales.size // 2, -1 - few]]
     typical = median * float(np.sqrt(np.mean(np.minimum(scales / median, 4) ** 2)))
-    cold = min(COLD * typical, max(COLD_FOR_WEAKEST * weakest, 0.01 * typical))
-    return float(HOT * typical), float(cold)
+    # Under heavy penalties the answer is decided by rewards far smaller than the links.
+    finest = min(weakest, np.sort(rewards)[rewards.size // 2])
+    hot, cold = HOT * max(typical, strongest - 3 * typical), min(COLD * typical, COLD_FOR_WEAKEST * finest)
+    return float(hot), float(cold)
 
 
 def optimiser_settings(network: Network) -> Settings:
@@ -73,7 +76,10 @@ def complete(network: Network, settings: Settings) -> Settings:
 
 def checked_clamp(network: Network, settings: Settings) -> dict[int, int]:
     """The clamps by index."""
-    clamp = {network.index(neuron): int(value) for neuron, value in (settings.clamp or {}).items()}
+    clamp: dict[int, int] = {}
+    for neuron, value in (settings.clamp or {}).items():
+        if clamp.setdefault(index := network.index(neuron), int(value)) != value:
+            raise InputError("{neuron} is clamped to both 0 and 1.", neuron=network.name(index))
     if len(clamp) == network.size:
         raise InputError("Every neuron is clamped, so there is nothing to update.")
     return clamp
@@ -84,16 +90,20 @@ def _stay(network: Network, free: int, sweeps: int, temperatures: int) -> int:
     return free * int(np.clip(SUGGESTED_WORK / (temperatures * work_per_sweep), 1, sweeps))
 
 
-def _neuron_scales(network: Network) -> Floats:
+def _neuron_scales(network: Network) -> tuple[Floats, Floats]:
     """√(Σ_j J_ij² + h_i²) in spins, counting only the part of h that the links cannot cancel.
 
     The rest of h is mostly the trace of a penalty written in bits, and would leave such problems too hot.
+    Also each neuron's reward: Σ_j |J_ij| − |h_i|, the most that it can gain by going against h, up to its scale.
     """
     fields = network.row_sums(network.weights.data) / 4 - network.thresholds / 2
     couplings = np.abs(network.weights.data) / 4
-    uncancelled = np.maximum(np.abs(fields) - network.row_sums(couplings), 0)
+    margins = network.row_sums(couplings) - np.abs(fields)
+    uncancelled = np.maximum(-margins, 0)
     largest = max(couplings.max(initial=0), uncancelled.max()) or 1.0
     couplings /= largest
     scales = np.sqrt(network.row_sums(np.square(couplings, out=couplings)) + (uncancelled / largest) ** 2)
     # Below the rounding error of the largest coefficient, a neuron leaves no trace in the energy.
-    return largest * scales[scales > 2.0**-48]
+    kept = scales > 2.0**-48
+    scales, margins = largest * scales[kept], margins[kept]
+    return scales, np.where(margins > 2.0**-36 * scales, np.minimum(margins, scales), scales)
