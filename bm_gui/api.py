@@ -48,6 +48,14 @@ class Simulation(Run):
             super().__init__(problem.network, problem.recording.settings, problem.recording.run)
             finish(self.resuming(problem.recording))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The kernel reads past the end of its arrays, into padding that a plain copy would lose.
+        return type(self), (self.as_problem(),)
+
+    def as_problem(self) -> Problem:
+        """The source with this run recorded in it."""
+        return replace(self.problem, settings=self.courses[0].settings, recording=self.recording())
+
 
 def exact(source: Any, temperature: float, clamp: dict[Any, int] | None = None) -> Exact:
     """The Boltzmann distribution over the free neurons, of which there may be 24."""
@@ -74,7 +82,8 @@ def train(
     problem = load(source)
     training = Training.from_keywords(method=method, epochs=epochs, seed=seed, **options).over(problem.training)
     if isinstance(patterns, str | PathLike):
-        patterns = read_patterns(patterns, len(pattern_neurons(problem.network)), cutoff, columns)
+        names = [problem.network.name(neuron) for neuron in pattern_neurons(problem.network).tolist()]
+        patterns = read_patterns(patterns, len(names), cutoff, columns, names=names)
     elif cutoff is not None or columns is not None:
         raise InputError("A cut-off and a number of columns apply only to patterns in a file.")
     return trainer.train(problem.network, problem.patterns if patterns is None else patterns, training, progress)
@@ -82,6 +91,4 @@ def train(
 
 def save(source: Any, path: str | PathLike[str]) -> None:
     """Write a source, or a simulation with its history, as a `.bm.json` document."""
-    if isinstance(source, Simulation):
-        source = replace(source.problem, settings=source.courses[0].settings, recording=source.recording())
-    document.save(load(source), path)
+    document.save(source.as_problem() if isinstance(source, Simulation) else load(source), path)

@@ -243,7 +243,8 @@ def _state(text: str) -> list[int]:
 
 def _writable(text: str) -> str:
     """Refuse a wrong path before the work and not after it."""
-    if os.path.isdir(text) or not os.access(Path(text).parent, os.W_OK):  # noqa: PTH112 (never raises)
+    path = Path(text)
+    if os.path.isdir(path) or not (os.path.isdir(path.parent) and os.access(path.parent, os.W_OK)):  # noqa: PTH112
         raise argparse.ArgumentTypeError(f"{text!r} is not a file in a folder that exists and can be written")
     return text
 

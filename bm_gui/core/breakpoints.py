@@ -21,7 +21,7 @@ class Breakpoints:
     """Each fires when its condition starts to hold, so that the run can go on from there."""
 
     neuron: int | None = None
-    """This neuron flips."""
+    """This neuron flips. `Run.advance` also takes its name."""
     uphill: bool = False
     new_best: bool = False
     energy_below: float | None = None

@@ -24,7 +24,7 @@ class Message:
         return self.render()
 
     def __repr__(self) -> str:
-        return f"Message({self.render()!r})"
+        return f"{type(self).__name__}({self.render()!r})"
 
 
 class InputError(Message, ValueError):

@@ -1,5 +1,6 @@
 """The network: symmetric weights w, thresholds θ, and the energy E = −Σ_{i<j} w_ij x_i x_j + Σ_i θ_i x_i + offset."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -61,7 +62,7 @@ class Network:
         self.weights: sparse.csr_array = self._symmetric(matrix, mirrored)
         self.thresholds = _numbers(np.zeros(self.size) if thresholds is None else thresholds, Message("thresholds"))
         if self.thresholds.shape != (self.size,):
-            raise _wrong_count(Message("thresholds"), self.thresholds.size, self.size)
+            raise _wrong_shape(Message("thresholds"), self.thresholds.shape, self.size)
         if (bad := _first_unusable(self.thresholds)) is not None:
             raise _unusable(Message("The threshold of {neuron}", neuron=self.name(bad)), self.thresholds[bad])
         offsets = _numbers(offset, Message("offset")).ravel()
@@ -97,7 +98,7 @@ class Network:
         counts = (inputs, outputs, visible, hidden)
         if not all(isinstance(count, Integral) and count >= 0 for count in counts):
             raise InputError("The numbers of neurons must be whole numbers from 0.")
-        size = sum(counts)
+        size, hidden = sum(map(int, counts)), int(hidden)  # numpy's narrow integers would wrap
         seen = size - hidden
         check_size(size, seen * hidden if restricted else size * (size - 1) // 2)
         if restricted:
@@ -157,7 +158,7 @@ class Network:
         """Check that these are one 0 or 1 for each neuron."""
         state = np.asarray(values)
         if state.shape != (self.size,):
-            raise _wrong_count(Message("states"), state.size, self.size)
+            raise _wrong_shape(Message("states"), state.shape, self.size)
         if not ((state == 0) | (state == 1)).all():
             raise InputError("A neuron's state must be 0 or 1.")
         return state.astype(np.uint8)
@@ -179,6 +180,12 @@ class Network:
             energies[first : first + rows] = np.ascontiguousarray(terms).sum(axis=1)
         return energies + self.offset
 
+    def __setattr__(self, name: str, value: object) -> None:
+        # Runs cache what they derive from a network, so a change would reach some results and not others.
+        if hasattr(self, name):
+            raise AttributeError(f"A Network cannot change. Make a new one with other {name}.")
+        super().__setattr__(name, value)
+
     def __repr__(self) -> str:
         return f"<Network of {self.size:,} neurons and {self.link_count:,} links>"
 
@@ -190,7 +197,7 @@ class Network:
         def weight(row: int, column: int) -> Message:
             return Message("The weight from {first} to {second}", first=self.name(row), second=self.name(column))
 
-        owners = np.repeat(np.arange(self.size, dtype=np.int32), np.diff(matrix.indptr))
+        owners = matrix.tocoo(copy=False).row
         if (bad := _first_unusable(matrix.data)) is not None:
             raise _unusable(weight(owners[bad], matrix.indices[bad]), matrix.data[bad])
         loops = owners == matrix.indices
@@ -220,7 +227,8 @@ def _mirrored(size: int, first: Indices, second: Indices, values: Floats) -> spa
     # Repeats are summed before mirroring, so that both halves round alike.
     upper = sparse.csr_array((values, (np.minimum(first, second), np.maximum(first, second))), (size, size)).tocoo()
     ends = np.concatenate([upper.col, upper.row]), np.concatenate([upper.row, upper.col])
-    return sparse.csr_array((np.tile(upper.data, 2), ends), (size, size))
+    # np.tile and np.repeat hold the GIL, and so the window.
+    return sparse.csr_array((np.concatenate([upper.data, upper.data]), ends), (size, size))
 
 
 def _square_matrix(weights: Any) -> sparse.csr_array:
@@ -257,6 +265,12 @@ def _wrong_count(what: Message, count: int, size: int) -> InputError:
     return InputError("{size:,} neurons need {size:,} {what}, not {count:,}.", size=size, what=what, count=count)
 
 
+def _wrong_shape(what: Message, shape: tuple[int, ...], size: int) -> InputError:
+    if len(shape) > 1:
+        return InputError("The {what} must be a flat list, not of shape {shape}.", what=what, shape=shape)
+    return _wrong_count(what, math.prod(shape), size)
+
+
 def _checked_names(names: Iterable[str], size: int) -> tuple[str, ...]:
     checked = tuple(map(str, names))
     if len(checked) != size:
@@ -272,7 +286,7 @@ def _role_codes(roles: Iterable[str] | None, size: int) -> NDArray[np.uint8]:
     roles = list(roles)
     if len(roles) != size:
         raise _wrong_count(Message("roles"), len(roles), size)
-    for role in dict.fromkeys(roles):
+    for role in dict.fromkeys(map(str, roles)):
         if role not in ROLES:
             raise InputError("The role {role!r} is not one of {roles}.", role=role, roles=", ".join(ROLES))
     return np.array([ROLES.index(role) for role in roles], np.uint8)

@@ -1,9 +1,9 @@
 """The settings of a run, defined once: keyword arguments, command options and the saved form follow from them."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, Self
 
 import msgspec
@@ -28,9 +28,11 @@ class Field:
     def checked(self, name: str, value: object) -> Any:
         """The value as a plain Python type, or an `InputError` that names the setting."""
         if self.kind is not str and isinstance(value, Real):
-            usable = self.allows(value) and (self.kind is float or value == math.floor(value))
+            # numpy's scalars would be compared in their own width, and its large integers rounded.
+            number = int(value) if isinstance(value, Integral) else float(value)
+            usable = self.allows(number) and (self.kind is float or number == math.floor(number))
         else:
-            usable = self.kind is str and self.allows(value)
+            usable = self.kind is str and isinstance(value, str) and self.allows(value)
         if not usable:
             raise InputError(
                 "{name} must be {requirement}, not {value!r}.", name=name, requirement=self.requirement, value=value
@@ -110,6 +112,8 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
             raise InputError("There is no setting {name!r}. The settings are {known}.", name=min(unknown), known=known)
         if (start := keywords.get("start")) is not None:
             try:
+                if isinstance(start, Mapping | Set):  # its keys would pass for the state
+                    raise TypeError
                 keywords["start"] = bytes((0, 1).index(value) for value in start)
             except (TypeError, ValueError):
                 raise InputError("start must hold a 0 or 1 for each neuron.") from None

@@ -5,9 +5,10 @@ checkpoint and replaying.
 """
 
 import time
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -118,6 +119,8 @@ class Run:
 
     def advance(self, steps: int = 1, breakpoints: Breakpoints | None = None) -> None:
         """Take so many steps, or fewer if the run ends or a breakpoint fires."""
+        if breakpoints is not None and breakpoints.neuron is not None:
+            breakpoints = replace(breakpoints, neuron=self.network.index(breakpoints.neuron))
         finish(self.advancing(self.step + STEPS.checked("steps", steps), breakpoints))
 
     def advancing(self, target: int, breakpoints: Breakpoints | None = None) -> Iterator[None]:
@@ -210,13 +213,16 @@ class Run:
         # Without its trace a run is replayed from the start, which draws the trace again.
         if recording.trace is not None:
             self.trace.restore(recording.trace, recording.horizon)
+            if not 0 <= recording.step <= recording.horizon:
+                raise damaged
+            steps = [intervention.step for intervention in self.interventions]
             self.horizon = recording.horizon
             for checkpoint in recording.checkpoints:
                 snapshot = checkpoint.snapshot
-                due = bisect_right(self.interventions, snapshot.step, key=lambda intervention: intervention.step)
+                past, due = bisect_left(steps, snapshot.step), bisect_right(steps, snapshot.step)
                 fits = len(snapshot.state) == len(snapshot.best_state) == len(start.snapshot.state)
                 in_range = 0 <= snapshot.best_step <= snapshot.step <= self.horizon and 0 <= snapshot.quiet < 2**62
-                if not (fits and in_range and 0 <= checkpoint.applied <= due):
+                if not (fits and in_range and past <= checkpoint.applied <= due):
                     raise damaged
                 self._history.add(checkpoint)
                 self._best_step_reached = max(self._best_step_reached, snapshot.best_step)

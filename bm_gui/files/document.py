@@ -1,6 +1,7 @@
 """The `.bm.json` document: data only, readable, and exact to the last bit."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Literal, TypeVar
@@ -25,7 +26,8 @@ from bm_gui.problems.queens import QueensRecipe
 from bm_gui.problems.salesman import SalesmanRecipe
 
 FORMAT, VERSION, SUFFIX = "bm-gui", 1, ".bm.json"
-ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE, BYTES_AT_ONCE = 20_000, 200_000
+BETWEEN_LINKS = re.compile(rb"\]\s*,(?=\s*\[)")
 
 AnyRecipe = MaxCutRecipe | IsingRecipe | MemoryRecipe | QueensRecipe | ColouringRecipe | SalesmanRecipe
 Objective = Literal["energy", "cut", "qubo-minimum", "qubo-maximum"]
@@ -38,6 +40,11 @@ class SavedNetwork(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkn
     roles: list[str] | None = None
     thresholds: list[float]
     offset: float = 0.0
+    links: msgspec.Raw
+    """`Links`, left to be decoded piece by piece."""
+
+
+class Links(msgspec.Struct):
     links: list[tuple[int, int, float]]
 
 
@@ -142,7 +149,7 @@ def save(problem: Problem, path: FilePath) -> None:
         training=problem.training,
         recording=problem.recording,
     )
-    parts = msgspec.to_builtins(document)
+    parts = msgspec.to_builtins(document, enc_hook=lambda raw_links: [])
     if recipe is None and network.link_count:
         # A million links at once would hold the GIL, and so the window, for a noticeable time.
         parts["network"]["links"] = np.rec.fromarrays(list(network.links))
@@ -164,11 +171,15 @@ def _damaged(cause: object) -> InputError:
 
 def _problem(saved: SavedNetwork) -> Problem:
     size = len(saved.thresholds)
-    check_size(size, len(saved.links))
-    for first, second, _ in saved.links:
-        if not (0 <= first < size and 0 <= second < size):
-            raise InputError("There can be no link from {first} to {second}.", first=first, second=second)
-    firsts, seconds, weights = ([link[part] for link in saved.links] for part in range(3))
+    check_size(size)
+    pieces = []
+    for links in _links_in_pieces(bytes(saved.links)):
+        for first, second, _ in links:
+            if not (0 <= first < size and 0 <= second < size):
+                raise InputError("There can be no link from {first} to {second}.", first=first, second=second)
+        pieces.append(np.array(links, np.float64).reshape(-1, 3))
+        check_size(size, sum(map(len, pieces)))
+    firsts, seconds, weights = np.concatenate(pieces).T
     network = Network.from_links(
         size, firsts, seconds, weights, saved.thresholds, saved.offset, saved.names, saved.roles
     )
@@ -177,6 +188,20 @@ def _problem(saved: SavedNetwork) -> Problem:
     if saved.objective == "cut":
         return MaxCut(network=network)
     return Qubo(network=network, maximize=saved.objective == "qubo-maximum")
+
+
+def _links_in_pieces(text: bytes) -> Iterator[list[tuple[int, int, float]]]:
+    """Decoding them all at once would hold the GIL, and so the window."""
+    start, opening = 0, b""
+    while start < len(text):
+        cut = BETWEEN_LINKS.search(text, start + BYTES_AT_ONCE)
+        piece = text[start:] if cut is None else text[start : cut.start()] + b"]]"
+        try:
+            yield _decoded(b'{"links":' + opening + piece + b"}", Links).links
+        except InputError:
+            _decoded(b'{"links":' + text + b"}", Links)  # to count the faulty link from the first
+            raise
+        start, opening = len(text) if cut is None else cut.end(), b"["
 
 
 def _saved_network(problem: Problem) -> SavedNetwork:
@@ -190,7 +215,7 @@ def _saved_network(problem: Problem) -> SavedNetwork:
         roles=None if set(network.roles) == {"visible"} else list(network.roles),
         thresholds=network.thresholds.tolist(),
         offset=network.offset,
-        links=[],
+        links=msgspec.Raw(b"[]"),
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from numbers import Real
 from pathlib import Path
 
@@ -23,16 +24,18 @@ def read_patterns(
     cutoff: float | None = None,
     columns: int | None = None,
     progress: Progress = no_progress,
+    names: Sequence[str] = (),
 ) -> State:
     """The file's patterns, as rows of 0 and 1.
 
     Each must have `width` values. With a `cutoff`, any number is allowed, and is on from the cut-off up. `columns`
-    keeps only so many leading columns, which leaves out the class labels that data sets put last.
+    keeps only so many leading columns, which leaves out the class labels that data sets put last. A header
+    of the neurons' `names` may have them in any order.
     """
     source = Source(read_file(Path(path)), progress=progress)
     if source.content.startswith(WORKBOOK_STARTS):
-        return _patterns(file_rows(source), width, cutoff, columns)
-    return patterns_from_text(source.text, width, cutoff, columns, progress)
+        return _patterns(file_rows(source), width, cutoff, columns, names)
+    return patterns_from_text(source.text, width, cutoff, columns, progress, names)
 
 
 def patterns_from_text(
@@ -41,17 +44,20 @@ def patterns_from_text(
     cutoff: float | None = None,
     columns: int | None = None,
     progress: Progress = no_progress,
+    names: Sequence[str] = (),
 ) -> State:
     """The same for typed or pasted text, where a row may also be written 0110."""
     if cutoff is None:
         text = re.sub(r"(?m)^ *[01]{2,} *(?=\r|$)", lambda row: " ".join(row[0].strip()), text)
-    return _patterns(text_rows(text, progress), width, cutoff, columns)
+    return _patterns(text_rows(text, progress), width, cutoff, columns, names)
 
 
-def _patterns(rows: list[Row], width: int | None, cutoff: float | None, columns: int | None) -> State:
+def _patterns(
+    table: list[Row], width: int | None, cutoff: float | None, columns: int | None, names: Sequence[str]
+) -> State:
     if cutoff is not None and not (isinstance(cutoff, Real) and math.isfinite(cutoff)):
         raise InputError("The cut-off must be a finite number, not {value!r}.", value=cutoff)
-    rows, left = _body(rows)
+    rows, left, above = _body(table)
     found = int(rows[0].filled[-1]) + 1 - left
     if columns is not None:
         found = COLUMNS.checked("columns", columns)
@@ -78,8 +84,9 @@ def _patterns(rows: list[Row], width: int | None, cutoff: float | None, columns:
         raise InputError(
             "{cell} is empty, but each pattern needs {width:,} values.", cell=cell(row, column), width=width
         )
+    order = _by_header(above, left, width, names)
     if cutoff is not None:
-        return (values >= cutoff).astype(np.uint8)
+        return (values >= cutoff).astype(np.uint8).take(order, axis=1)
     off = -1 if np.count_nonzero(values == -1) > np.count_nonzero(values == 0) else 0
     if (other := (values != 1) & (values != off)).any():
         place, column = divmod(int(other.argmax()), width)
@@ -88,11 +95,17 @@ def _patterns(rows: list[Row], width: int | None, cutoff: float | None, columns:
             cell=cell(rows[place], left + column),
             value=values[place, column],
         )
-    return (values == 1).astype(np.uint8)
+    return (values == 1).astype(np.uint8).take(order, axis=1)
 
 
-def _body(rows: list[Row]) -> tuple[list[Row], int]:
-    """The rows without title, header, notes or a last column of words, and the first column after any row labels."""
+def _by_header(above: Row | None, left: int, width: int, names: Sequence[str]) -> list[int]:
+    """Each neuron's column: by name if the header holds just their names, else in order."""
+    places = {above.texts.get(left + column): column for column in range(width)} if above else {}
+    return [places[name] for name in names] if names and places.keys() == set(names) else list(range(width))
+
+
+def _body(rows: list[Row]) -> tuple[list[Row], int, Row | None]:
+    """The rows without title, header, notes or a last column of words; the column after any labels; the row above."""
     numeric = [place for place, row in enumerate(rows) if row.has_numbers]
     if not numeric:
         raise InputError("The table has no patterns.")
@@ -111,7 +124,7 @@ def _body(rows: list[Row]) -> tuple[list[Row], int]:
     numbers = np.array([row.value(left) for row in body])
     unheaded = first > 0 and rows[first - 1].filled[0] > left
     labels = all(left in row.texts for row in body) or (counts_up(numbers) and (len(body) > 2 or unheaded))
-    return body, left + (labels and body[0].filled[-1] > left)
+    return body, left + (labels and body[0].filled[-1] > left), rows[first - 1] if first else None
 
 
 def _is_remark(row: Row, usual: float) -> bool:

@@ -46,11 +46,12 @@ class SalesmanRecipe(Recipe, frozen=True, tag="salesman"):
         neurons = np.arange(cities**2, dtype=np.int32).reshape(cities, cities)
         first, second = pairs_within(np.concatenate([neurons, neurons.T]))
         here, there = np.nonzero(~np.eye(cities, dtype=bool))
+        legs = np.broadcast_to(0.0 - reduced[here, there, np.newaxis], (here.size, cities))
         network = Network.from_links(
             cities**2,
             np.concatenate([first, neurons[here].ravel()]),
             np.concatenate([second, np.roll(neurons, -1, axis=1)[there].ravel()]),
-            np.concatenate([np.full(first.size, -2 * penalty), np.repeat(0.0 - reduced[here, there], cities)]),
+            np.concatenate([np.full(first.size, -2 * penalty), legs.ravel()]),
             np.full(cities**2, -2 * penalty),
             2 * penalty * cities + constant,
         )
