@@ -31,7 +31,7 @@ def _read_catalogue(code: str) -> dict[str, str]:
     from babel.messages.pofile import read_po
 
     with (files("bm_gui.resources") / "translations" / f"{code}.po").open("rb") as file:
-        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.string}
+        return {str(entry.id): str(entry.string) for entry in read_po(file) if entry.id and entry.string}
 
 
 def translated(text: str) -> str:

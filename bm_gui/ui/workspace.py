@@ -57,7 +57,7 @@ class Workspace(QWidget):
             Page("steps", tr("Steps"), lambda: StepsTable(session)),
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
             Page("compare", tr("Compare"), lambda: ComparePanel(session), 0.62),
-            Page("learn", tr("Learn"), lambda: LearnPanel(session), 0.6),
+            Page("learn", tr("Learn"), lambda: LearnPanel(session, with_options=not presenting), 0.6),
             Page(WIDE_STEP, tr("This step"), lambda: WideStepPanel(session, action["by_phase"]).widened(), 0.56),
         ])  # fmt: skip
         self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [

@@ -26,11 +26,11 @@ from bm_gui.ui.widgets import Remark, button, choices, column, described, label,
 
 
 def method_names() -> dict[str, str]:
-    return {"exact": tr("Exact"), "sampled": tr("Sampled"), "cd": tr("CD"), "ackley": tr("Ackley 1985")}
+    return {"exact": tr("Exact sums"), "sampled": tr("Sampled"), "cd": tr("CD"), "ackley": tr("Ackley 1985")}
 
 
 class LearnPanel(Panel):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, with_options: bool = True) -> None:
         super().__init__(session)
         self._learning, self._studies = learning, studies = session.part(Learning), session.part(Studies)
         px = theme().px
@@ -100,6 +100,9 @@ class LearnPanel(Panel):
         self.setLayout(
             column(controls, self._error, row(self._bar, (self._status, 1)), (self._stack, 1), margin=4, spacing=4)
         )
+        if not with_options:  # beside a lesson on a projector there is no room for them
+            for option in options:
+                option.hide()
         self._shown_running = False
         studies.changed.connect(self._follow)
 
