@@ -133,7 +133,7 @@ class RunPlot(Panel):
 
     def _cover(self, low: float, high: float) -> None:
         """Keep the energy axis still while the curves fit it: a moving axis is hard to read and slow to draw."""
-        height = high - low or abs(high) / 5 or 1.0
+        height = high - low if high - low > 1e-9 * abs(high) else abs(high) / 5 or 1.0
         bottom, top = self._range
         if low < bottom + 0.02 * height or high > top or top - bottom > 1.5 * height:
             self._range = low - 0.1 * height, low + 1.1 * height
