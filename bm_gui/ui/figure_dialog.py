@@ -61,9 +61,7 @@ def save_figure(window: MainWindow, name: str, size: QSize, path: Path) -> None:
         with replacing(path) as file:
             file.buffer.write(contents())
 
-    saved = Message("Exported {name}.", name=path.name)
-    exporting = Message("Exporting {name}…", name=path.name)
-    window.session.part(Writer).export(exporting, write, lambda _: window.session.report(saved))
+    window.session.part(Writer).export(path, write)
 
 
 class FigureDialog(QDialog):

@@ -6,12 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu
+from PySide6.QtWidgets import QApplication, QMenu
 
 import bm_gui as bm
 from bm_gui.ui.compare.model import CompareModel
 from bm_gui.ui.theme import theme
 from tests.ui.driver import spin
+from tests.ui.editing.gestures import name_file
 
 
 @pytest.fixture
@@ -139,12 +140,14 @@ def test_bad_input_is_explained_and_keeps_the_rows(compare, subject, values, run
     assert cause in driver["compare_error"].text() and model.rows is rows
 
 
-def test_exports(compare, tmp_path, monkeypatch):
+def test_exports(compare, tmp_path):
     def exported():
-        with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-            return list(csv.DictReader(file))
+        name_file(driver, tmp_path / "out")
+        assert driver["notice"].text() == "Exported out.csv."
+        text = (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
+        (tmp_path / "out.csv").unlink()
+        return list(csv.DictReader(text.splitlines()))
 
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out.csv"), ""))
     driver, _ = compare(runs="64")
     driver.choose("compare_subject", "rule")
     driver.click("compare_start")

@@ -187,7 +187,7 @@ class Histograms(Canvas):
         for place in self.places():
             painter.fillRect(self._bar(place, heights), t.series[place[0]])
         for index, standing in enumerate(self._standings):
-            if opened and opened[0] is standing.row and self._bins is not None:
+            if opened and opened[0] is standing.row and self._bins is not None and not self.exporting:
                 bar = self._bins.of(standing.energies[standing.runs == opened[1]])
                 painter.setPen(t.pen(t.active, 2))
                 painter.drawRects([self._bar((index, one), heights) for one in bar.tolist()])

@@ -32,7 +32,7 @@ class CompareModel(QObject):
         self.typed: dict[str, str] = {}
         """The values that the user has typed for each subject."""
         self.runs, self.by_best, self.plot = "1,000", False, "value"
-        self.task, self.saving = Task(self), Task(self)
+        self.task = Task(self)
         self._filling_rows, self._waiting = False, list[Row]()
         session.problem_changed.connect(self._follow_network)
 

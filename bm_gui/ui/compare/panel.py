@@ -3,21 +3,25 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer, Slot
-from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QSizePolicy, QStackedLayout
+from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QStackedLayout
 
 from bm_gui.core import comparison
 from bm_gui.core.comparison import Row, sweep
 from bm_gui.core.course import Course
-from bm_gui.core.messages import InputError, Progress
+from bm_gui.core.messages import InputError
 from bm_gui.core.scan import SAMPLES, SCAN_HEADER, Scan, suggested_ends
 from bm_gui.files.export import write_csv
 from bm_gui.ui.compare.labels import named_values, row_titles
 from bm_gui.ui.compare.model import CURRENT, SCAN, CompareModel
 from bm_gui.ui.compare.results import RowsView, ScanView
+from bm_gui.ui.editing.dialogs import choose_file
+from bm_gui.ui.editing.document import Document
+from bm_gui.ui.editing.writer import Writer
 from bm_gui.ui.fields import parse_number
 from bm_gui.ui.frame import Frame
 from bm_gui.ui.i18n import tr
@@ -75,10 +79,8 @@ class ComparePanel(Panel):
         self._empty.setObjectName("compare_empty")
         self._empty.setAlignment(CENTRE)
         self._empty.setMargin(theme().px(24))
-        self._rows_view, self._scan_view = RowsView(session), ScanView(session)
         self._pages = QStackedLayout()
-        for page in (self._empty, self._rows_view, self._scan_view):
-            self._pages.addWidget(page)
+        self._pages.addWidget(self._empty)
         progress = TaskProgress(model.task, "compare")
         # The hint and the progress bar take turns in one line, so the plots do not jump.
         self._hint.setFixedHeight(progress.sizeHint().height())
@@ -88,8 +90,24 @@ class ComparePanel(Panel):
         self._redraw.timeout.connect(self._show_progress)
         model.changed.connect(self._show_results)
         model.task.changed.connect(self._note_progress)
-        for task in (model.task, model.saving):
-            task.failed.connect(self._error.say)
+        model.task.failed.connect(self._error.say)
+        QTimer.singleShot(FIRST_REDRAWS, self, lambda: self._rows_view)
+
+    # Plots are slow to build, so the panel appears first, and its views follow.
+    @cached_property
+    def _rows_view(self) -> RowsView:
+        self._pages.addWidget(view := RowsView(self.session))
+        return view
+
+    @cached_property
+    def _scan_view(self) -> ScanView:
+        self._pages.addWidget(view := ScanView(self.session))
+        return view
+
+    def _filled_view(self) -> RowsView | ScanView | None:
+        if self._model.subject == SCAN:
+            return None if self._model.scan is None else self._scan_view
+        return self._rows_view if self._model.rows else None
 
     def showEvent(self, event: object) -> None:
         self._show_results()
@@ -122,26 +140,23 @@ class ComparePanel(Panel):
     def _show_results(self) -> None:
         if not self.isVisible():
             return
-        model = self._model
-        view, filled = (
-            (self._scan_view, model.scan is not None) if model.subject == SCAN else (self._rows_view, bool(model.rows))
-        )
+        model, view = self._model, self._filled_view()
         self._redraw.setInterval(FIRST_REDRAWS)
         verb, tip, invitation = _wording(model.subject)
         self._go.setText(verb)
         described(self._go, "compare_start", verb, tip)
         self._empty.setText(invitation)
-        self._export.setEnabled(filled)
-        self._clear.setEnabled(filled)
+        self._export.setEnabled(view is not None)
+        self._clear.setEnabled(view is not None)
         self._hint.setVisible(not model.task.busy)
-        self._pages.setCurrentWidget(view if filled else self._empty)
-        view.show_results()
+        self._pages.setCurrentWidget(view or self._empty)
+        if view:
+            view.show_results()
         self.refresh()
 
     @Slot()
     def _show_progress(self) -> None:
-        view = self._scan_view if self._model.subject == SCAN else self._rows_view
-        if view.isVisible():
+        if self.isVisible() and (view := self._filled_view()):
             view.show_progress()
 
     @Slot()
@@ -187,21 +202,21 @@ class ComparePanel(Panel):
     def _offer_export(self) -> None:
         model, rows = self._model, self._model.rows
         if model.subject == SCAN and model.scan:
-            self._save("scan.csv", SCAN_HEADER, model.scan.table)
+            self._save("scan", SCAN_HEADER, model.scan.table)
             return
         menu = QMenu(self._export)
         menu.aboutToHide.connect(menu.deleteLater)
         for title, name, header, table in (
             (
                 tr("Summary of each row…"),
-                "summary.csv",
+                "summary",
                 comparison.SUMMARY_HEADER,
                 partial(comparison.summary_table, rows, model.by_best),
             ),
-            (tr("Every run…"), "runs.csv", comparison.RUNS_HEADER, partial(comparison.runs_table, rows)),
+            (tr("Every run…"), "runs", comparison.RUNS_HEADER, partial(comparison.runs_table, rows)),
             (
                 tr("Mean energy by step…"),
-                "curves.csv",
+                "curves",
                 comparison.CURVES_HEADER,
                 partial(comparison.curves_table, rows),
             ),
@@ -210,12 +225,11 @@ class ComparePanel(Panel):
         menu.popup(self._export.mapToGlobal(self._export.rect().bottomLeft()))
 
     def _save(self, name: str, header: Iterable[str], table: Table) -> None:
-        def write(_: Progress) -> None:
-            write_csv(path, header, table())
+        def export(path: Path) -> None:
+            self.session.part(Writer).export(path, lambda _: write_csv(path, header, table()))
 
-        if path := QFileDialog.getSaveFileName(self, tr("Export as CSV"), name, "CSV (*.csv)")[0]:
-            self._error.say()
-            self._model.saving.start(write, lambda _: None)
+        stem = f"{self.session.part(Document).file_stem}-{name}"
+        choose_file(self.window(), tr("Export as CSV"), ["CSV (*.csv)"], export, stem, ".csv")
 
 
 def _wording(subject: str) -> tuple[str, str, str]:

@@ -1,6 +1,8 @@
 """The two kinds of result: rows side by side, and a temperature scan."""
 
 import itertools
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -20,6 +22,11 @@ from bm_gui.ui.theme import theme
 from bm_gui.ui.widgets import choices, column, row
 
 ROOM_FOR_ALL_PLOTS = 1150
+CHARTS: dict[str, Callable[[], ChanceChart | MeanChart]] = {
+    "value": partial(ChanceChart, by_cost=False),
+    "cost": partial(ChanceChart, by_cost=True),
+    "mean": MeanChart,
+}
 
 
 class RowsView(QWidget):
@@ -31,11 +38,7 @@ class RowsView(QWidget):
         self.optimum_only_passed, self._turns = False, itertools.count()
         self._histograms, self._legend = Histograms(session), Legend()
         self._legend.setObjectName("compare_legend")
-        self._charts: dict[str, ChanceChart | MeanChart] = {
-            "value": ChanceChart(by_cost=False),
-            "cost": ChanceChart(by_cost=True),
-            "mean": MeanChart(),
-        }
+        self._charts: dict[str, ChanceChart | MeanChart] = {}
         plots = {"value": tr("Chance by setting"), "cost": tr("Chance by cost"), "mean": tr("Mean energy")}
         self._plot = choices("compare_plot", tr("Plot"), tr("Which plot to show"), plots)
         self._plot.setCurrentIndex(self._plot.findData(model.plot))
@@ -46,14 +49,25 @@ class RowsView(QWidget):
         judge.activated.connect(lambda index: model.choose(by_best=bool(index)))
         for box in (judge, self._plot):
             box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
-        views = row((self._histograms, 4), *((chart, 3) for chart in self._charts.values()))
-        self.setLayout(column((views, 1), row(judge, (self._legend, 1), self._plot), spacing=2))
+        self._views = row((self._histograms, 4))
+        self.setLayout(column((self._views, 1), row(judge, (self._legend, 1), self._plot), spacing=2))
+        self._chart(model.plot)
+
+    def _chart(self, name: str) -> ChanceChart | MeanChart:
+        if name not in self._charts:
+            self._charts[name] = CHARTS[name]()
+            place = [other for other in CHARTS if other in self._charts].index(name)
+            self._views.insertWidget(1 + place, self._charts[name], 3)
+        return self._charts[name]
 
     def show_results(self) -> None:
         wide = self.width() >= theme().px(ROOM_FOR_ALL_PLOTS)
         self._plot.setVisible(not wide)
-        for name, chart in self._charts.items():
-            chart.setVisible(wide or name == self._model.plot)
+        for name in CHARTS:
+            if wide or name == self._model.plot:
+                self._chart(name).show()
+            elif name in self._charts:
+                self._charts[name].hide()
         self.layout().activate()  # type: ignore[union-attr]
         self._show(self._parts())
 

@@ -38,14 +38,7 @@ def write_trace(path: Path, network: Network, recording: Recording, progress: Pr
 
 
 def export_commands(window: QWidget, session: Session) -> list[Command]:
-    def export(path: Path, work: Callable[[Progress], Message | None]) -> None:
-        def done(caveat: Message | None) -> None:
-            if caveat:
-                session.report(Message("Exported {name}. {caveat}", name=path.name, caveat=caveat))
-            else:
-                session.report(Message("Exported {name}.", name=path.name))
-
-        session.part(Writer).export(Message("Exporting {name}…", name=path.name), work, done)
+    export = session.part(Writer).export
 
     def weights(write: Callable[[Path, Network], Message | None], path: Path) -> None:
         network = session.problem.network

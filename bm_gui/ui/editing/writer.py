@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
@@ -72,9 +73,16 @@ class Writer(QObject):
 
         ask_for_everything(self._session, start)
 
-    def export(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Work that reports progress can be cancelled, which the user is told."""
-        self._start(what, work, done, saving=False)
+    def export(self, path: Path, write: Callable[[Progress], Message | None]) -> None:
+        """Write a file and say so, with any caveat that `write` returns. One that reports progress can be cancelled."""
+
+        def done(caveat: Message | None) -> None:
+            if caveat:
+                self._session.report(Message("Exported {name}. {caveat}", name=path.name, caveat=caveat))
+            else:
+                self._session.report(Message("Exported {name}.", name=path.name))
+
+        self._start(Message("Exporting {name}…", name=path.name), write, done, saving=False)
 
     def when_saved(self, then: Callable[[], object]) -> None:
         """Call this once no save is under way, whether they succeeded or not."""
