@@ -62,7 +62,9 @@ def meaning(session: Session, frame: Frame) -> str:
     if frame.best_state is None:
         return answer
     verdict = text_of(frame.diagnosis) if frame.diagnosis else session.part(ExactModel).verdict(frame)
-    return SEPARATOR.join(filter(None, [answer and tr("Best state: {answer}", answer=answer), verdict]))
+    if answer and frame.best_energy < frame.energy:
+        answer = tr("{answer} (the best state, at step {step:,})", answer=answer, step=frame.best_step)
+    return SEPARATOR.join(filter(None, [answer, verdict]))
 
 
 class StatusLine(Panel):

@@ -1,16 +1,21 @@
+import itertools
 import math
 import re
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QTextDocumentFragment
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QHelpEvent, QTextDocumentFragment
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QToolTip
 
 import bm_gui as bm
+from bm_gui.core.messages import Message
 from bm_gui.core.recording import Checkpoint, Recording, SavedTrace, Snapshot
+from bm_gui.problems import edits
 from bm_gui.ui.debugger.exact_panel import ExactPanel
+from bm_gui.ui.editing.document import Document
 from tests.networks import TEXTBOOK, TRAP, random_network
 
 
@@ -86,6 +91,44 @@ def test_breakpoints_flat_out(show):
     assert (update.neuron, update.before, update.after) == (1, 0, 1)
 
 
+def test_breakpoints_outlast_an_edit_but_not_the_document(show):
+    ui = show(TRAP, cooling="constant", t0=1, seed=3)
+    ui.panel("breakpoints")
+    ui.type("break_neuron_name", "x2")
+    ui.click("break_neuron", QPoint(8, 8))
+    document = ui.session.part(Document)
+    document.change(Message("Edit"), lambda problem: edits.with_values(problem, {(0, 1): 0.7}))
+    ui.settle()
+    assert ui["break_neuron"].isChecked() and ui["break_neuron_name"].text() == "x2"
+    assert (ui.run_to_end().hit, ui.frame.last_update.neuron) == ("neuron", 1)
+    document.undo()
+    document.replace_with("three-neurons")
+    ui.settle()
+    assert not ui["break_neuron"].isChecked()
+
+
+def test_pointing_at_a_minimum_names_the_neurons_that_are_on(show):
+    ui = show("traps", clamp={"v1": 0})
+    ui.panel("exact")
+    view, network = ui["landscape_view"], ui.session.problem.network
+    view.repaint()
+    lowest = max(view.points.values(), key=QPointF.y).toPoint()
+    QApplication.sendEvent(view, QHelpEvent(QEvent.Type.ToolTip, lowest, view.mapToGlobal(lowest)))
+    states = [(0, *rest) for rest in itertools.product((0, 1), repeat=network.size - 1)]
+    on = itertools.compress(network.names, min(states, key=network.energy))
+    assert f">On: {', '.join(on)}<" in QToolTip.text()
+    QToolTip.hideText()
+
+
+def test_the_answer_says_when_it_is_not_the_last_state(show):
+    ui = show("max-cut", cooling="constant", t0=5, max_steps=500)
+    frame = ui.run_to_end()
+    assert frame.best_energy < frame.energy and f"(the best state, at step {frame.best_step})" in ui["answer"].text()
+    ui = show("queens")
+    ui.run_to_end()
+    assert ui["answer"].text() == "Solved: 8 queens, and none attacks another"
+
+
 def test_the_neuron_table_sorts_and_says_why_it_is_stuck(show):
     ui = show(TRAP, start=[1, 0, 0])
     ui.panel("neurons")
@@ -126,7 +169,7 @@ def test_steps_past_two_to_the_31(show):
     recording = Recording(
         settings=bm.Simulation(TEXTBOOK, cooling="constant", t0=1).settings,
         step=far + 2000,
-        horizon=far,
+        horizon=far + 2000,
         checkpoints=[Checkpoint(Snapshot(far, b"\x60", b"\x60", 5, False, 0, False), 0)],
         trace=SavedTrace(2**22, [-0.6] * 1537, [0.4] * 1537),
     )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit
 from bm_gui.core.breakpoints import Breakpoints
 from bm_gui.core.messages import InputError
 from bm_gui.ui.debugger.exact_model import ExactModel
+from bm_gui.ui.editing.document import Document
 from bm_gui.ui.fields import NumberField
 from bm_gui.ui.frame import Frame
 from bm_gui.ui.i18n import tr
@@ -26,7 +27,8 @@ class BreakpointModel(QObject):
         self._session, self._network = session, session.problem.network
         self.chosen, self.at_ground = Breakpoints(), False
         self._sent = self.chosen
-        session.problem_changed.connect(self._forget_for_another_network)
+        session.problem_changed.connect(self._follow_network)
+        session.part(Document).replaced.connect(self._forget)
         session.part(ExactModel).changed.connect(self._send)
 
     def choose(self, chosen: Breakpoints, at_ground: bool | None = None) -> None:
@@ -42,10 +44,15 @@ class BreakpointModel(QObject):
         self.changed.emit()
 
     @Slot()
-    def _forget_for_another_network(self) -> None:
-        if self._session.problem.network is not self._network:
-            self._network = self._session.problem.network
-            self.choose(Breakpoints(), False)
+    def _follow_network(self) -> None:
+        """Breakpoints outlast an edit of weights, so that a repair can be tried against them."""
+        before, self._network = self._network, self._session.problem.network
+        if self._network.size != before.size:
+            self._forget()
+
+    @Slot()
+    def _forget(self) -> None:
+        self.choose(Breakpoints(), False)
 
 
 class BreakpointPanel(Panel):

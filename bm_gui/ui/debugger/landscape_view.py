@@ -1,8 +1,9 @@
 """The energy landscape with the current state on it: every state of a tiny network, or the lowest minima."""
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
+from PySide6.QtGui import QColor, QHelpEvent, QPainter
+from PySide6.QtWidgets import QToolTip
 
 from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
 from bm_gui.ui.debugger.exact_model import ExactModel
@@ -11,6 +12,7 @@ from bm_gui.ui.network.marks import draw_halo, draw_tag
 from bm_gui.ui.panel import RIGHT, Canvas, draw_text
 from bm_gui.ui.session import Session
 from bm_gui.ui.theme import theme
+from bm_gui.ui.widgets import plain_tip
 
 
 class LandscapeView(Canvas):
@@ -20,7 +22,23 @@ class LandscapeView(Canvas):
         super().__init__(session)
         self.setObjectName("landscape_view")
         self.setAccessibleName(tr("Energy landscape"))
+        self.points: dict[int, QPointF] = {}
+        """Where each state was last drawn, by its code."""
         session.part(ExactModel).changed.connect(self.refresh)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            QToolTip.showText(event.globalPos(), plain_tip(self._tip(QPointF(event.pos()))), self)
+            return True
+        return super().event(event)
+
+    def _tip(self, pointer: QPointF) -> str:
+        landscape, name = self.session.part(ExactModel).landscape, self.session.problem.network.name
+        for code, point in self.points.items():
+            if landscape is not None and QLineF(point, pointer).length() <= theme().px(12):
+                on = [name(neuron) for neuron in landscape.free[(code & landscape.place_values) > 0].tolist()]
+                return tr("On: {names}", names=", ".join(on)) if on else tr("Every free neuron is off")
+        return tr("Point at a state to see which neurons are on")
 
     def draw(self, painter: QPainter) -> None:
         t, frame, landscape = theme(), self.session.frame, self.session.part(ExactModel).landscape
@@ -35,6 +53,8 @@ class LandscapeView(Canvas):
         else:
             codes = landscape.minima[: max(2, int(area.width() / t.px(44)) - 1)].tolist()
             title = tr("The lowest {shown} of {count:,} minima", shown=len(codes), count=len(landscape.minima))
+            if len(codes) == len(landscape.minima):
+                title = tr("Every minimum")
             places = ((np.arange(len(codes) + 1) + 0.5) / (len(codes) + 1)).tolist()
             codes = codes if current in codes else [*codes, current]
         draw_text(painter, QRectF(0, 0, self.width(), t.px(24)), title, t.muted, t.font(0.9))
@@ -46,6 +66,7 @@ class LandscapeView(Canvas):
             code: QPointF(area.left() + place * area.width(), area.bottom() - height / top * area.height())
             for code, place, height in zip(codes, places, heights, strict=False)
         }
+        self.points = points
         self._draw_axis(painter, area, landscape.ground_energy, float(heights.max()))
         painter.setPen(t.pen(t.line, 1.2))
         if tiny:

@@ -41,7 +41,7 @@ class DecisionCurve(Plot):
         self.addItem(self._point)
         self.setYRange(0, 1, padding=0.06)
         self.getAxis("left").setTicks([[(0, "0"), (0.5, "0.5"), (1, "1")]])
-        self.setMinimumHeight(t.px(125))
+        self.setMinimumHeight(t.px(112))
         self.setMaximumHeight(t.px(330))
         self._metropolis: bool | None = None
         self.reach = 0.0
