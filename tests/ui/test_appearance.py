@@ -101,7 +101,7 @@ def test_f1_lists_the_shortcuts_and_none_is_taken_twice(show):
     ui.trigger("shortcuts")
     keys = [key.toString() for action in ui.window.actions() for key in action.shortcuts()]
     assert len(keys) == len(set(keys))
-    assert all(key in ui["shortcut_list"].toPlainText() for key in ("F11", "Space", "Shift+R"))
+    assert all(key in ui["shortcut_list"].toPlainText() for key in ("F11", "Space", "Shift+R", "Insert"))
 
 
 def test_a_missing_chinese_font_is_explained_in_english(show, monkeypatch):

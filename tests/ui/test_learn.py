@@ -129,7 +129,7 @@ def test_the_annealer_completes_a_question(show):
     ui.click("complete")
     ui.session.set_speed(math.inf)
     ui.until(lambda: ui.frame.stop_reason)
-    assert ui["answer"].values().tolist() == [1, 1, 0]
+    assert ui["working_answer"].values().tolist() == [1, 1, 0]
     ui.click("release_all")
     assert ui.frame.course.clamp == {}
 

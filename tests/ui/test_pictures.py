@@ -187,7 +187,7 @@ class TestWhatIsDrawn:
 def test_a_run_that_ends_worse_than_its_best_says_which_state_is_shown(show):
     driver = show("max-cut", cooling="constant", t0=50, max_steps=500)
     view = driver["picture_view"]
-    assert view.caption() == "This step"
+    assert view.caption() == "Current state"
     frame, problem = driver.run_to_end(), driver.session.problem
     assert frame.best_energy < frame.energy
     assert (view.caption(), summary(driver)) == ("Best state", f"Cut {problem.objective(frame.best_state):g}")
@@ -196,7 +196,7 @@ def test_a_run_that_ends_worse_than_its_best_says_which_state_is_shown(show):
     assert (view.caption(), summary(driver)) == ("Last state", f"Cut {problem.objective(frame.state):g}")
     assert not np.array_equal(on_screen(driver), best)
     driver.trigger("step_back")
-    assert view.caption() == "This step"
+    assert view.caption() == "Current state"
     assert not driver["show_best"].isVisible()
 
 

@@ -12,6 +12,7 @@ from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import complete
 from bm_gui.files.cells import Row, cell, text_rows
+from bm_gui.files.examples import examples
 from bm_gui.files.export import spreadsheet_cell
 from bm_gui.files.table import weights_from_text
 from bm_gui.problems import edits
@@ -55,12 +56,14 @@ def pasted_text() -> str:
 
 
 def paste_table(session: Session, text: str) -> None:
-    """A whole weight table takes the place of the network."""
+    """A whole weight table takes the place of the network. A title that the user gave stays, and an example's goes."""
     before = session.problem
 
     def read(_: Progress) -> Problem:
         table = weights_from_text(text)
         problem = replace(edits.with_network(before, table.network), reading=table.reading)
+        if problem.title in {example.title for example in examples()}:
+            problem = replace(problem, title="")
         if table.network.size == before.network.size:
             return problem
         return replace(problem, settings=complete(table.network, Settings()), speed=None)

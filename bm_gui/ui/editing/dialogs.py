@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QToolButton, QWidget
 
 from bm_gui.core.messages import InputError
 from bm_gui.ui.appearance import stored
@@ -68,6 +68,7 @@ def choose_file(
     dialog = QFileDialog(parent, title, str(stored().value("folder", "")))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setNameFilters(filters)
+    _dress(dialog)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
@@ -76,3 +77,12 @@ def choose_file(
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(remember)
     dialog.open()
+
+
+def _dress(dialog: QFileDialog) -> None:
+    """Where the system has no dialog, Qt's own has black arrows in any theme, and two labels that it leaves English."""
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
+    for name, icon in (("backButton", "arrow-left"), ("forwardButton", "arrow-right"), ("toParentButton", "arrow-up")):
+        if arrow := dialog.findChild(QToolButton, name):
+            arrow.setIcon(theme().icon(icon))

@@ -103,7 +103,8 @@ class EditableView(NetworkView):
             painter.drawPath(outline(network.roles[neuron], graph.centre(neuron), graph.radius + t.px(5)))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._steady &= event.size().width() == event.oldSize().width()
+        clipped = self.graph is not None and self.graph.points[:, 1].max() + self.graph.radius > self.height()
+        self._steady &= event.size().width() == event.oldSize().width() and not clipped
         super().resizeEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -111,7 +111,8 @@ class EpochDrawing(Drawing):
         font = t.font(0.85 if width >= t.px(42) else 0.76)
         painter.setFont(font)
         widest = max(painter.fontMetrics().horizontalAdvance(network.name(neuron)) for neuron in columns[-16:].tolist())
-        across, down = math.ceil(min(widest + t.px(3), t.px(32)) / width), math.ceil(t.px(12) / height)
+        gap = t.px(3 if width >= t.px(8) else 12)
+        across, down = math.ceil(min(widest + gap, t.px(44)) / width), math.ceil(t.px(12) / height)
         for i, neuron in list(enumerate(rows.tolist()))[::down]:
             beside = QPointF(grid.left() - t.px(3), grid.top() + (i + 0.5) * height)
             draw_text(painter, beside, elided(network.name(neuron), t.px(26)), t.muted, font, RIGHT)

@@ -43,7 +43,8 @@ class Answer(Pad):
     refresh_seconds = 0.05
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, "answer", tr("Answer"), tr("The state of the run, at the step that is shown"))
+        tip = tr("The state of the run, at the step that is shown")
+        super().__init__(session, "working_answer", tr("Answer"), tip)
 
     def values(self) -> Indices:
         frame, neurons = self.session.frame, pattern_neurons(self.session.problem.network)

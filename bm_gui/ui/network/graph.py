@@ -29,6 +29,8 @@ class Graph:
         if len(weights) > MOST_LINKS:
             # Among equal weights the shortest links show the most structure.
             pool = np.argpartition(-np.abs(weights), min(len(weights), 50_000) - 1)[:50_000]
+            strengths = np.abs(weights[pool])
+            pool = pool[strengths >= np.partition(strengths, -MOST_LINKS)[-MOST_LINKS]]
             lengths = np.linalg.norm(positions[first[pool]] - positions[second[pool]], axis=1)
             kept = pool[np.lexsort((lengths, -np.abs(weights[pool])))[:MOST_LINKS]]
             first, second, weights = first[kept], second[kept], weights[kept]

@@ -38,7 +38,7 @@ def draw_neuron(painter: QPainter, centre: QPointF, radius: float, role: str, on
     if size >= 0.68:
         draw_text(painter, centre, name, t.surface if on else t.text, t.font(size, bold=True))
     elif radius >= t.px(14):
-        text = QFontMetricsF(t.font(0.9)).elidedText(name, Qt.TextElideMode.ElideRight, 4.5 * radius)
+        text = QFontMetricsF(t.font(0.9)).elidedText(name, Qt.TextElideMode.ElideMiddle, 4.5 * radius)
         draw_tag(painter, centre + QPointF(0, radius + t.px(11)), text, t.text)
 
 

@@ -39,7 +39,7 @@ class PictureView(Canvas):
     def caption(self) -> str:
         frame = self.session.frame
         if frame is None or frame.best_state is None:
-            return tr("This step")
+            return tr("Current state")
         if self.has_better_state and self.model.prefers_best:
             return tr("Best state")
         return tr("Best state") if np.array_equal(frame.state, frame.best_state) else tr("Last state")

@@ -29,6 +29,13 @@ from tests.ui.editing.gestures import (
 )
 
 
+def test_the_hint_pushes_no_neuron_out_of_view(show):
+    ui = show("traps")
+    press(ui, "E")
+    view = ui["network_view"]
+    assert ui["edit_hint"].isVisible() and view.drawing.points[:, 1].max() + view.drawing.radius < view.height()
+
+
 def test_the_textbook_network_is_drawn_run_saved_and_reopened(show, tmp_path):
     ui = show()
     press(ui, "Ctrl+N")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -99,6 +101,13 @@ def test_one_value_fills_the_selection_and_a_selection_is_copied(ui):
     paste(ui, "0.1")
     press(ui, "Ctrl+C")
     assert QApplication.clipboard().text() == "0\t0.1\t0.1\n0.1\t0\t0.1\n"
+
+
+def test_a_pasted_table_keeps_the_users_title_and_not_an_examples(show):
+    for source, title in (("traps", ""), (replace(bm.load("traps"), title="Homework"), "Homework")):
+        ui = show(source)
+        paste(ui, "0\t1\n1\t0")
+        assert (ui.session.problem.network.size, ui.session.problem.title) == (2, title)
 
 
 def test_a_whole_table_is_pasted_from_anywhere_and_copies_back_exactly(show):
