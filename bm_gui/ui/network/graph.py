@@ -20,6 +20,7 @@ MOST_LIT_LINKS = 80
 MOST_DETAILED = 40  # neurons, up to which there is room for labelled links
 MOST_REDRAWN = 100  # neurons, up to which those that are off are drawn for every frame too, above the lit links
 STRENGTHS = 6
+NEAREST = 8
 
 
 class Graph:
@@ -46,12 +47,13 @@ class Graph:
 
     @cached_property
     def _spacing(self) -> Floats:
-        """The offset to the nearest other neuron, for a sample of the neurons."""
+        """The offsets to the nearest others, for a sample of the neurons. Which is nearest depends on the stretch."""
         sample = np.arange(0, len(self.positions), len(self.positions) // 200 + 1)
         x, y = (self.positions[sample, axis, np.newaxis] - self.positions[:, axis] for axis in (0, 1))
         squares = x * x + y * y
         squares[np.arange(len(sample)), sample] = np.inf
-        return self.positions[squares.argmin(axis=1)] - self.positions[sample]
+        count = max(1, min(NEAREST, len(self.positions) - 1))
+        return self.positions[squares.argpartition(count - 1, axis=1)[:, :count]] - self.positions[sample, np.newaxis]
 
     def fit(self, camera: Camera, size: QSizeF) -> None:
         low, high = self.positions.min(axis=0), self.positions.max(axis=0)
@@ -114,7 +116,7 @@ class Graph:
             draw_halo(painter, self.centre(update.neuron), self.radius, network.roles[update.neuron])
 
     def _radius(self, scale: Floats, size: QSizeF) -> float:
-        gaps = np.hypot(*(self._spacing * scale).T)
+        gaps = np.linalg.norm(self._spacing * scale, axis=2).min(axis=1)
         gap = float(np.quantile(gaps[gaps > 0], 0.2)) if gaps.any() else np.inf
         share = 0.23 if self.network.size <= MOST_DETAILED else 0.34
         roomy = max(share * gap, min((0.3 if self.network.size <= MOST_DETAILED else 0.42) * gap, theme().px(15)))
@@ -184,6 +186,11 @@ class Graph:
         if len(weights) > MOST_LABELLED_LINKS:
             return
         t, taken = theme(), self.points
+        if self.network.size <= MOST_DETAILED:
+            # A long name hangs below its neuron, and reaches out to both sides.
+            named = self.points[[len(self._name(neuron)) > 6 for neuron in range(self.network.size)]]
+            below = named + np.array([0, self.radius + t.px(11)])
+            taken = np.vstack([taken, below - (self.radius, 0), below + np.array([self.radius, 0])])
         size = min(max(self.radius / t.px(27), 0.85), 1.25)
         for start, end, weight in zip(self.points[first], self.points[second], weights.tolist(), strict=True):
             if weight and np.hypot(*(end - start)) > 2 * self.radius + t.px(40):

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.spatial.distance import pdist
 
 import bm_gui as bm
 from bm_gui.core.messages import InputError, Message
@@ -12,7 +13,7 @@ from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.editing import clipboard
 from bm_gui.ui.editing import document as document_module
-from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES
+from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES, random_network
 from tests.ui.editing.gestures import (
     answer,
     at,
@@ -27,6 +28,11 @@ from tests.ui.editing.gestures import (
     weights,
     write,
 )
+
+
+def test_neurons_do_not_overlap_in_a_stretched_drawing(show):
+    graph = show(random_network(300, density=0.02), size=(1920, 1080))["network_view"].drawing
+    assert pdist(graph.points).min() > 2 * graph.radius
 
 
 def test_the_hint_pushes_no_neuron_out_of_view(show):
