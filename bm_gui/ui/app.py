@@ -2,6 +2,7 @@
 
 import atexit
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -67,11 +68,15 @@ def run() -> int:
 def main(problem: Problem | None, source: str | None, language: str | None, present: bool) -> int:
     """The command's window, on the problem that it has read from `source`."""
     window = show(problem, language=language)
+    from PySide6.QtCore import Qt
+
     from bm_gui.ui.editing.document import Document
 
     window.session.part(Document).came_from(source)
     if present:
         window.appearance.present(True)
+    # By the first frame the libraries are loaded. Collections that skip their objects are too short to notice.
+    window.session.frame_changed.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     # Qt's loop keeps Python from seeing Ctrl-C.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return run()

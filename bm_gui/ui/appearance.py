@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QLocale, QObject, QSettings, Qt, Signal, Slot
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QScreen
 
 from bm_gui.ui.i18n import LANGUAGES
 from bm_gui.ui.theme import DARK, LIGHT, PROJECTOR, Theme
@@ -40,12 +40,13 @@ class Appearance(QObject):
         """English stands in where Chinese could only be drawn as boxes."""
         return self.wanted_language if self.wanted_language == "en" or has_chinese_font() else "en"
 
-    def theme(self, screen_height: int) -> Theme:
+    def theme(self, screen: QScreen) -> Theme:
+        ratio = screen.devicePixelRatio()
         if self.presenting:
-            return replace(PROJECTOR, scale=self.scale * max(1.25, screen_height / 620))
+            return replace(PROJECTOR, scale=self.scale * max(1.25, screen.size().height() / 620), pixel_ratio=ratio)
         system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.colours == "dark" or (self.colours == "system" and system_dark)
-        return replace(DARK if dark else LIGHT, scale=self.scale)
+        return replace(DARK if dark else LIGHT, scale=self.scale, pixel_ratio=ratio)
 
     def choose_language(self, code: str) -> None:
         self.wanted_language = code

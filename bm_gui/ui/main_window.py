@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
                 old.setParent(self._retired)
                 old.deleteLater()
         use_language(appearance.language)
-        use_theme(appearance.theme(self.screen().size().height()))
+        use_theme(appearance.theme(self.screen()))
         QApplication.setPalette(palette(theme()))
         QApplication.setFont(theme().font())
         self.setStyleSheet(style_sheet(theme()))

@@ -16,7 +16,8 @@ from bm_gui.ui.theme import theme
 def plot_pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:
     pen = theme().pen(colour, width, dashed)
     pen.setCosmetic(True)
-    pen.setWidth(round(pen.widthF()))  # a fraction would make lines uneven without antialiasing
+    # A fraction of a pixel would make lines uneven without antialiasing.
+    pen.setWidth(round(pen.widthF() * theme().pixel_ratio))
     if not dashed:
         pen.setCapStyle(Qt.PenCapStyle.SquareCap)
     return pen
@@ -44,6 +45,12 @@ class Axis(pg.AxisItem):
         self.setLabel(text, color=colour or theme().muted)
         if self.orientation == "bottom":
             self.setHeight(theme().px(36 if text else 20))
+
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if self.label is not None and self.orientation != "bottom":
+            # A label longer than its axis runs on downward, where there is room, and not off the top.
+            self.label.setY(max(self.label.y(), self.label.boundingRect().width() - theme().px(8)))
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
         # pyqtgraph keeps a width that is up to ten pixels too much, so a figure would differ from its view.

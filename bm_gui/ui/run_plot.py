@@ -71,7 +71,7 @@ class RunPlot(Panel):
 
     def show_frame(self, frame: Frame) -> None:
         span = max([frame.span, *(envelope.width * (len(envelope.low) - 1) for envelope in frame.earlier)])
-        columns = max(1.0, self.plot.getViewBox().width())
+        columns = max(1.0, self.plot.getViewBox().width() * theme().pixel_ratio)
         ground = self.session.part(ExactModel).ground_energy
         key = span, columns, ground, frame.courses[-1], frame.earlier[-1:] and id(frame.earlier[-1])
         if key != self._layout_key:

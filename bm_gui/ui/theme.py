@@ -41,6 +41,8 @@ class Theme:
     scale: float = 1.0
     weight: float = 1.0
     """How much thicker than `scale` alone the lines are."""
+    pixel_ratio: float = 1.0
+    """The screen's. Qt applies it to everything but the pens of plots."""
 
     def px(self, size: float) -> int:
         return max(1, round(size * self.scale))
