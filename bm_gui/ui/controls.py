@@ -39,6 +39,7 @@ class SettingsPanel(Panel):
             self.show_course(frame.course)
 
     def change(self, name: str, value: Any) -> None:
+        self._shown = None  # the field no longer shows that course, even if the next frame is back in it
         self.attempt(lambda: self.session.change(**{name: value}))
 
     def attempt(self, action: Callable[[], None]) -> None:

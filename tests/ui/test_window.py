@@ -202,3 +202,11 @@ def test_deleting_the_window_in_mid_run_stops_the_thread(show):
     ui.trigger("run")
     ui.window.deleteLater()
     ui.until(lambda: not ui.session.alive)
+
+
+def test_controls_follow_a_seek_to_before_their_own_change(show):
+    ui = show(TRAP, t0=2)
+    ui.seek(50)
+    ui["t0"].setValue(5)
+    ui.seek(10)
+    assert ui["t0"].value() == 2
