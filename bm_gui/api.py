@@ -4,11 +4,14 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
 from bm_gui.core import batch
 from bm_gui.core.batch import Result
 from bm_gui.core.course import Course
 from bm_gui.core.enumeration import Exact, Landscape
 from bm_gui.core.messages import InputError, Progress, no_progress
+from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.core.simulation import Run, finish
 from bm_gui.files import document
@@ -91,4 +94,16 @@ def train(
 
 def save(source: Any, path: str | PathLike[str]) -> None:
     """Write a source, or a simulation with its history, as a `.bm.json` document."""
-    document.save(source.as_problem() if isinstance(source, Simulation) else load(source), path)
+    problem = source.as_problem() if isinstance(source, Simulation) else load(source)
+    # A script may have swapped the network, and a document holds only the recipe of a problem that has one.
+    if problem.recipe is not None and not _same(problem.network, problem.recipe.build().network):
+        problem = problem.plain(problem.network, recording=problem.recording)
+    document.save(problem, path)
+
+
+def _same(first: Network, second: Network) -> bool:
+    def parts(network: Network) -> tuple[Any, ...]:
+        weights = network.weights
+        return weights.indptr, weights.indices, weights.data, network.thresholds, network.offset, network.role_codes
+
+    return first.own_names == second.own_names and all(map(np.array_equal, parts(first), parts(second)))

@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -93,6 +94,23 @@ def test_a_document_of_many_links_reads_back_and_names_a_faulty_one(tmp_path):
         bm.load(path)
 
 
+def test_a_swapped_network_is_saved_in_place_of_its_recipe(tmp_path):
+    path, queens = tmp_path / "a.bm.json", bm.load("queens")
+    simulation = bm.Simulation(replace(queens, network=bm.Network(queens.network.weights, np.arange(64))), seed=0)
+    simulation.advance(500)
+    bm.save(simulation, path)
+    reopened = bm.Simulation(path)
+    assert (reopened.step, reopened.network.thresholds.tolist()) == (500, list(range(64)))
+    bm.save(queens, path)
+    assert bm.load(path).recipe == queens.recipe
+
+
+def test_a_recipe_alone_brings_its_settings(tmp_path):
+    path = tmp_path / "a.bm.json"
+    path.write_text('{"format": "bm-gui", "version": 1, "recipe": {"kind": "salesman"}}')
+    assert bm.load(path).settings.rule == "metropolis"
+
+
 def test_patterns_follow_a_header_of_the_neurons_names(tmp_path):
     network, path = bm.Network(np.zeros((3, 3)), names="abc"), tmp_path / "a.csv"
     for header, expected in (("c,a,b", [[0, 0, 1], [1, 0, 1]]), ("c,a,other", [[1, 0, 0], [1, 1, 0]])):
@@ -106,7 +124,7 @@ def solved_with_defaults(network):
 
 def test_defaults_see_small_rewards_under_heavy_penalties():
     # The largest independent set of 40 paths of three vertices holds the 80 ends.
-    links = sparse.block_diag([[[0, 1, 0], [1, 0, 1], [0, 1, 0]]] * 40).toarray()
+    links = np.kron(np.eye(40), [[0, 1, 0], [1, 0, 1], [0, 1, 0]])
     assert solved_with_defaults(bm.Network(-100 * links, -np.ones(120))).best_energy == -80
 
 

@@ -59,7 +59,7 @@ class Heading(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 class Document(Heading, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     notes: str = ""
-    settings: Settings = Settings()
+    settings: Settings | None = None
     start: str | None = None
     speed: float | Literal["flat out"] | None = None
     recipe: AnyRecipe | None = None
@@ -94,7 +94,7 @@ def read(source: Source) -> Problem:
         problem = _problem(document.network)
     else:
         raise _damaged(Message("it must hold either a network or a recipe"))
-    network, settings = problem.network, document.settings
+    network, settings = problem.network, problem.settings if document.settings is None else document.settings
     if document.start is not None:
         settings = settings.replace(start=network.as_state(_bits([document.start])[0]).tobytes())
     for neuron in settings.clamp or {}:
