@@ -8,7 +8,6 @@ import sys
 import tempfile
 import time
 
-import numpy as np
 import psutil
 from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 
@@ -41,14 +40,19 @@ class Stalls:
     """The longest time for which the event loop did not turn."""
 
     def __init__(self):
-        self._times = [time.perf_counter()]
+        self._last, self._longest = time.perf_counter(), 0.0
         self._timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(lambda: self._times.append(time.perf_counter()))
+        self._timer.timeout.connect(self._turn)
         self._timer.start()
+
+    def _turn(self):
+        now = time.perf_counter()
+        self._last, self._longest = now, max(self._longest, now - self._last)
 
     def longest(self):
         self._timer.stop()
-        return float(np.diff([*self._times, time.perf_counter()]).max())
+        self._turn()
+        return self._longest
 
 
 def open_window(source=None, **settings):
