@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
@@ -20,6 +21,7 @@ from bm_gui.core.settings import count
 MAX_RUNS = 10_000_000
 MAX_RESULT_BYTES = 2**31
 WORTH_LANES = 6  # fewer runs than this are quicker one by one
+BRIEF_WORK = 1e8  # steps × links touched: over before anyone could interrupt it, so not worth starting a thread
 RUNS, THREADS = count("independent runs", most=MAX_RUNS), count("threads to use", most=1024)
 
 Job = Generator[int, None, None]
@@ -134,7 +136,10 @@ def anneal(
         finally:
             finished.append(outcome(engine, first_run + group.start))
 
-    in_threads(map(job, groups), end * runs, min(threads, len(groups)), progress)
+    if len(groups) == 1 and end * (10 + course.network.weights.nnz / course.network.size) < BRIEF_WORK:
+        deque(job(groups[0]), maxlen=0)
+    else:
+        in_threads(map(job, groups), end * runs, min(threads, len(groups)), progress)
     finished.sort(key=lambda group: group.first_run)
     best = min(finished, key=lambda group: group.best_energies.min())
     lane = int(best.best_energies.argmin())

@@ -31,7 +31,7 @@ from tests.networks import from_spins
 
 RUNS, SWEEPS = 128, 1000
 PEER_READS = int(os.environ.get("PEER_READS", 32))
-OUR_SWEEPS = (16, 23, 32, 45, 64, 90, 125, 180, 250, 350, 500, 700, 1000)
+OUR_SWEEPS = tuple(round(32 * 2 ** (notch / 4)) for notch in range(21))
 
 
 @dataclass(frozen=True, eq=False)
