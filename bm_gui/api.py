@@ -19,7 +19,7 @@ from bm_gui.files.load import load
 from bm_gui.files.patterns import read_patterns
 from bm_gui.learning import trainer
 from bm_gui.learning.options import Training
-from bm_gui.learning.task import pattern_neurons
+from bm_gui.learning.task import column_names
 from bm_gui.problems.problem import Problem
 
 
@@ -85,7 +85,7 @@ def train(
     problem = load(source)
     training = Training.from_keywords(method=method, epochs=epochs, seed=seed, **options).over(problem.training)
     if isinstance(patterns, str | PathLike):
-        names = [problem.network.name(neuron) for neuron in pattern_neurons(problem.network).tolist()]
+        names = column_names(problem.network)
         patterns = read_patterns(patterns, len(names), cutoff, columns, names=names)
     elif cutoff is not None or columns is not None:
         raise InputError("A cut-off and a number of columns apply only to patterns in a file.")

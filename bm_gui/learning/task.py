@@ -29,6 +29,11 @@ def with_role(network: Network, *roles: str) -> Indices:
     return np.flatnonzero(np.isin(network.role_codes, [ROLES.index(role) for role in roles]))
 
 
+def column_names(network: Network) -> list[str]:
+    """The names that a pattern table's header may hold."""
+    return [network.name(neuron) for neuron in pattern_neurons(network).tolist()]
+
+
 def pattern_neurons(network: Network) -> Indices:
     """The neuron of each column of a pattern."""
     return with_role(network, "input", "output", "visible")

@@ -108,6 +108,10 @@ def main():
         edit = lambda: document.change(Message("Edit"), rescaled)  # noqa: E731
         table.row("Edit", what, lambda p=problem: rescaled(p), window=edit)
         table.row("Undo", what, window=document.undo)
+    weights = FOLDER / "weights.csv"
+    np.savetxt(weights, np.triu(np.random.default_rng(0).normal(size=(1000, 1000)), 1), "%.6g", ",")
+    command = ["anneal", weights, "--max-steps", 0]
+    table.row("Open", "1000×1000 table", lambda: bm.load(weights), command, lambda: table.open(weights))
     for vertices in (60, 1900):
         path = cut_file(vertices, 3 * vertices)
         network = bm.load(path).network

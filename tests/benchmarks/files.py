@@ -1,12 +1,7 @@
-"""How long files take to open, and the longest that a second thread waits meanwhile.
-
-python -m tests.benchmarks.files
-"""
+"""How the time to open a file grows with its size: `python -m tests.benchmarks.files`."""
 
 import os
 import tempfile
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -14,20 +9,17 @@ import numpy as np
 from bm_gui.files.document import save
 from bm_gui.files.load import load
 from bm_gui.problems.ising import IsingRecipe
+from tests.benchmarks.common import heading, line, milliseconds, timed
 
 
 def measure(label, work, *arguments):
-    with ThreadPoolExecutor(1) as pool:
-        started = last = time.perf_counter()
-        future, pause = pool.submit(work, *arguments), 0.0
-        while not future.done():
-            time.sleep(0.002)
-            pause, last = max(pause, time.perf_counter() - last), time.perf_counter()
-    print(f"{label:32} {last - started:6.2f} s   longest pause {1000 * pause:4.0f} ms")
-    return future.result()
+    seconds, result = timed(lambda: work(*arguments))
+    line(label, milliseconds(seconds))
+    return result
 
 
 def main():
+    heading("Files", "Work", "Time")
     if "BM_GUI_DATA" in os.environ:
         measure("G81", load, Path(os.environ["BM_GUI_DATA"]) / "maxcut/G81.txt")
     random = np.random.default_rng(0)

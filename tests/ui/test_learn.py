@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, QComboBox
 
 import bm_gui as bm
 from bm_gui.core.messages import Message
@@ -273,3 +273,12 @@ def test_every_view_fits_is_described_and_exports(show):
         for control in filter(kind.isVisible, panel.findChildren(kind)):
             assert control.toolTip()
             assert control.accessibleName()
+
+
+def test_pasted_columns_follow_a_header_of_the_neurons_names(show):
+    ui = show("xor")
+    ui.panel("learn")
+    ui.session.part(model.Learning).show("patterns")
+    QApplication.clipboard().setText("Y\tA\tB\n1\t0\t0\n")
+    ui.click("paste_patterns")
+    assert ui.session.problem.patterns[-1].tolist() == [0, 0, 1]

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, Q
 from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.core.network import Network, State
 from bm_gui.files.patterns import patterns_from_text, read_patterns
-from bm_gui.learning.task import checked_patterns, pattern_neurons
+from bm_gui.learning.task import checked_patterns, column_names, pattern_neurons
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.editing.dialogs import Question, choose_file
 from bm_gui.ui.editing.document import Document
@@ -50,7 +50,8 @@ def add_patterns(session: Session, patterns: State) -> None:
 
 def open_patterns(session: Session) -> None:
     def chosen(path: Path) -> None:
-        ReadingDialog(session, path.name, partial(read_patterns, path)).open()
+        read = partial(read_patterns, path, names=column_names(session.problem.network))
+        ReadingDialog(session, path.name, read).open()
 
     tables = tr("Pattern table") + " (*.csv *.tsv *.txt *.xlsx)"
     choose_file(cast(QWidget, session.parent()), tr("Open patterns"), [tr("All files") + " (*)", tables], chosen)
@@ -58,7 +59,7 @@ def open_patterns(session: Session) -> None:
 
 def paste_patterns(session: Session) -> None:
     """Rows that fit are added at once. For others, the dialog says what is wrong."""
-    read = partial(patterns_from_text, QApplication.clipboard().text())
+    read = partial(patterns_from_text, QApplication.clipboard().text(), names=column_names(session.problem.network))
 
     def attempt(progress: Progress) -> State | None:
         try:
