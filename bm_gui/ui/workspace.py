@@ -19,7 +19,7 @@ from bm_gui.ui.i18n import tr
 from bm_gui.ui.learn.graph import LearningPanel
 from bm_gui.ui.learn.panel import LearnPanel
 from bm_gui.ui.lessons.panel import LessonPanel
-from bm_gui.ui.lessons.stage import WIDE_STEP, WideStepPanel
+from bm_gui.ui.lessons.stage import WIDE_STEP
 from bm_gui.ui.menus import ToolBar
 from bm_gui.ui.pictures.card import PictureCard, PicturePanel
 from bm_gui.ui.run_plot import RunPlot
@@ -58,7 +58,7 @@ class Workspace(QWidget):
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
             Page("compare", tr("Compare"), lambda: ComparePanel(session), 0.62),
             Page("learn", tr("Learn"), lambda: LearnPanel(session, with_options=not presenting), 0.6),
-            Page(WIDE_STEP, tr("This step"), lambda: WideStepPanel(session, action["by_phase"]).widened(), 0.56),
+            Page(WIDE_STEP, tr("This step"), lambda: StepPanel(session, action["by_phase"], wide=True), 0.56),
         ])  # fmt: skip
         self.side_tabs = self._tabs("side", tr("Side panels"), presenting, [
             Page("step", tr("This step"), lambda: StepPanel(session, action["by_phase"])),

@@ -75,7 +75,8 @@ class DecisionCurve(Plot):
 class StepPanel(Panel):
     refresh_seconds = 0.25
 
-    def __init__(self, session: Session, by_phase: QAction) -> None:
+    def __init__(self, session: Session, by_phase: QAction, wide: bool = False) -> None:
+        """`wide` is for the place below the network, while a lesson has taken the usual one."""
         super().__init__(session)
         self._heading = label(look="heading")
         self._by_phase = described(
@@ -85,10 +86,14 @@ class StepPanel(Panel):
         self._text = QLabel(wordWrap=True, textFormat=Qt.TextFormat.RichText, alignment=Qt.AlignmentFlag.AlignTop)
         self._text.setObjectName("explanation")
         self._text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._text.setMinimumHeight(theme().px(205))
+        self._text.setMinimumHeight(1 if wide else theme().px(205))
         self._curve, self._legend = DecisionCurve(), Legend()
         header = row(self._heading, None, self._by_phase)
-        content = column(header, self._text, (self._curve, 100), self._legend, None, margin=8, spacing=2)
+        if wide:
+            words, curve = column(header, (self._text, 1), spacing=0), column((self._curve, 1), self._legend, spacing=0)
+            content = row((words, 3), (curve, 2), margin=4)
+        else:
+            content = column(header, self._text, (self._curve, 100), self._legend, None, margin=8, spacing=2)
         self.setLayout(column(scrolling(holding(content))))
         session.state_changed.connect(self._show_mode)
         self._show_mode()

@@ -4,29 +4,16 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QObject, Slot
-from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from bm_gui.core.course import Course
 from bm_gui.files.lessons import Scene
 from bm_gui.ui.compare.model import CompareModel
-from bm_gui.ui.debugger.step_panel import StepPanel
 from bm_gui.ui.editing.document import Document
 from bm_gui.ui.learn.model import TRAIN, Learning
 from bm_gui.ui.session import Session
-from bm_gui.ui.widgets import column, holding, row
 
 WIDE_STEP = "wide_step"
-
-
-class WideStepPanel(StepPanel):
-    """The step explanation for the place below the network, since the lesson has taken its usual one."""
-
-    def widened(self) -> "WideStepPanel":
-        self._text.setMinimumHeight(1)
-        words = column(row(self._heading, None, self._by_phase), (self._text, 1), spacing=0)
-        curve = column((self._curve, 1), self._legend, spacing=0)
-        cast(QScrollArea, self.findChild(QScrollArea)).setWidget(holding(row((words, 3), (curve, 2), margin=4)))
-        return self
 
 
 class Stage(QObject):
