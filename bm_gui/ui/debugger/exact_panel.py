@@ -79,7 +79,9 @@ class ExactPanel(Panel):
             ]
         )
         self.distance = float(np.abs(exact - sampled).sum() / 2) if steps and temperature == frame.temperature else None
-        if self.distance is None:
+        if self.distance is None and frame.course.settings.cooling == "constant":
+            summary = tr("Press Run, and the sampled bars grow towards the exact marks.")
+        elif self.distance is None:
             summary = tr("The count restarts whenever T changes. Choose constant cooling to watch it converge.")
         else:
             summary = tr(

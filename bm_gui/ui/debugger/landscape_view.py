@@ -76,9 +76,13 @@ class LandscapeView(Canvas):
             )
         else:
             painter.drawLines([QLineF(point, QPointF(point.x(), area.bottom())) for point in points.values()])
-        for code, height in zip(codes, heights, strict=True):
-            self._draw_state(painter, landscape, code, points[code], height, tiny, code == current)
-        note = tr("Filled: minima. Ringed: the state now.")
+        # Neighbours at one height label in turn below and above, where there is no room for both below.
+        above, previous = False, QPointF()
+        for code, height in sorted(zip(codes, heights, strict=True), key=lambda state: points[state[0]].x()):
+            gap, previous = points[code] - previous, points[code]
+            above = not above and gap.x() < t.px(28) and abs(gap.y()) < t.px(14)
+            self._draw_state(painter, landscape, code, height, tiny, code == current, above)
+        note = tr("Filled: minima. Ring: now.")
         draw_text(painter, QRectF(0, self.height() - t.px(20), self.width(), t.px(20)), note, t.muted, t.font(0.9))
 
     def _draw_axis(self, painter: QPainter, area: QRectF, ground: float, height: float) -> None:
@@ -97,14 +101,14 @@ class LandscapeView(Canvas):
             draw_text(painter, area.topLeft() + beside, highest, t.muted, t.font(0.88), RIGHT)
 
     def _draw_state(
-        self, painter: QPainter, landscape: Landscape, code: int, point: QPointF, height: float, tiny: bool, now: bool
+        self, painter: QPainter, landscape: Landscape, code: int, height: float, tiny: bool, now: bool, above: bool
     ) -> None:
-        t, bits = theme(), len(landscape.free)
+        t, bits, point = theme(), len(landscape.free), self.points[code]
         minimum = code in landscape.minima[:1000]
         colour = t.exact if height <= landscape.tie else t.energy
         if not tiny or bits <= 3 or minimum or now:
             text = f"{code:0{bits}b}" if tiny else energy_text(float(f"{landscape.ground_energy + height:.4g}"))
-            draw_tag(painter, point + QPointF(0, t.px(15)), text, colour, 0.85)
+            draw_tag(painter, point + QPointF(0, t.px(15) * (-1 if above else 1)), text, colour, 0.85)
         painter.setPen(t.pen(colour, 1.4))
         painter.setBrush(QColor(colour if minimum else t.surface))
         painter.drawEllipse(point, t.px(4.5), t.px(4.5))
