@@ -26,6 +26,9 @@ def main():
     IMAGES.mkdir(exist_ok=True)
 
     ui = open_window("traps", 1120, 760)
+    # The whole window is filmed, and the recording's own progress does not belong in the film.
+    for progress in (ui["work_name"], ui["work_progress"].parent()):
+        progress.setFixedWidth(0)
     ui.session.part(Animation).record(lambda: ui.window, IMAGES / "annealing.gif")
     ui.settle()
     ui.dispose()

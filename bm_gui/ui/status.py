@@ -77,6 +77,7 @@ class StatusLine(Panel):
         self._figures.setObjectName("status")
         self._meaning.setObjectName("answer")
         self._work = label(look="muted")
+        self._work.setObjectName("work_name")
         progress = TaskProgress(session.task, "work")
         progress.setFixedWidth(theme().px(220))
         for text in (self._figures, self._meaning):
