@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 
 import bm_gui as bm
-from bm_gui.ui.animation import Animation
+from bm_gui.ui.figures.animation import Animation
 from tests.ui.driver import Driver
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

@@ -17,7 +17,7 @@ from bm_gui.problems.problem import Problem
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
-    from bm_gui.ui.main_window import MainWindow
+    from bm_gui.ui.window.main_window import MainWindow
 
 # Qt aborts without these, and its advice to reinstall does not help. Each library is given with its Debian package.
 QT_LIBRARIES = {
@@ -45,8 +45,8 @@ def show(
     problem = load(OPENING if source is None else source)
     chosen = Settings.from_keywords(**settings) if settings else None
     application = _application()
-    from bm_gui.ui.editing.document import Document
-    from bm_gui.ui.main_window import MainWindow
+    from bm_gui.ui.document.model import Document
+    from bm_gui.ui.window.main_window import MainWindow
 
     window = MainWindow(problem, chosen, language)
     window.session.part(Document).came_from(source)
@@ -70,7 +70,7 @@ def main(problem: Problem | None, source: str | None, language: str | None, pres
     window = show(problem, language=language)
     from PySide6.QtCore import Qt
 
-    from bm_gui.ui.editing.document import Document
+    from bm_gui.ui.document.model import Document
 
     window.session.part(Document).came_from(source)
     if present:

@@ -16,9 +16,9 @@ from PySide6.QtCore import QSize
 import bm_gui as bm
 from bm_gui.core.messages import Message
 from bm_gui.files.export import write_qubo
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.figure_dialog import save_figure
-from bm_gui.ui.network.layout import lay_out
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.figures.dialog import save_figure
+from bm_gui.ui.live.layout import lay_out
 from tests.benchmarks.common import heading, line, milliseconds, timed
 from tests.benchmarks.window import Stalls, open_window
 from tests.networks import random_network

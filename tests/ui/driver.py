@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.toolkit.tasks import Task
 
 
 def spin(milliseconds):

@@ -30,10 +30,10 @@ import bm_gui as bm
 from bm_gui.core.recording import Recording
 from bm_gui.core.simulation import Run, finish
 from bm_gui.files.examples import example_files
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.panel import Canvas
 from bm_gui.ui.network.view import NetworkView
-from bm_gui.ui.panel import Canvas
-from bm_gui.ui.status import figures
+from bm_gui.ui.run.status import figures
 from tests.ui.driver import Driver, spin
 
 TYPED = ["0", "1", "2", "3", "0.5", "0.9", "-1", "7", "12", "40", "1e-9", "", "x1", "abc", "<b>x</b>", "=1+1", "1,5"]

@@ -16,9 +16,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bm_gui.ui import appearance
-from bm_gui.ui.tabs import Tabs
-from bm_gui.ui.theme import DARK, LIGHT, PROJECTOR, theme
+from bm_gui.ui.toolkit.tabs import Tabs
+from bm_gui.ui.toolkit.theme import DARK, LIGHT, PROJECTOR, theme
+from bm_gui.ui.window import appearance
 from tests.ui.driver import spin
 
 

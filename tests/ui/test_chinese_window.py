@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from bm_gui.ui.i18n import use_language
+from bm_gui.ui.toolkit.i18n import use_language
 from tests.ui.driver import spin
 
 # Names, formats, functions and the caps of keys, which Chinese writes in Latin letters too.

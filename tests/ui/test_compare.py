@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 import bm_gui as bm
 from bm_gui.ui.compare.model import CompareModel
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 from tests.ui.driver import spin
 from tests.ui.editing.gestures import name_file
 

@@ -15,7 +15,7 @@ from bm_gui.core.messages import Message
 from bm_gui.core.recording import Checkpoint, Recording, SavedTrace, Snapshot
 from bm_gui.problems import edits
 from bm_gui.ui.debugger.exact_panel import ExactPanel
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
 from tests.networks import TEXTBOOK, TRAP, random_network
 
 

@@ -7,9 +7,9 @@ from PySide6.QtSvg import QSvgRenderer
 from scipy import ndimage
 
 import bm_gui as bm
-from bm_gui.ui.animation import Animation
-from bm_gui.ui.figure_dialog import save_figure
-from bm_gui.ui.figures import figure_size
+from bm_gui.ui.figures.animation import Animation
+from bm_gui.ui.figures.dialog import save_figure
+from bm_gui.ui.figures.rendering import figure_size
 from tests.ui.driver import spin
 
 

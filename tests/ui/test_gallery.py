@@ -5,8 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bm_gui.files.examples import examples
-from bm_gui.ui.gallery import DESCRIPTION, THUMBNAIL_HEIGHT, Thumbnails
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.window.gallery import DESCRIPTION, THUMBNAIL_HEIGHT, Thumbnails
 from tests.ui.driver import spin
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QApplication, Q
 import bm_gui as bm
 from bm_gui.core.messages import Message
 from bm_gui.problems import edits
-from bm_gui.ui.figures import as_svg
+from bm_gui.ui.figures.rendering import as_svg
 from bm_gui.ui.learn import model
 from bm_gui.ui.learn.studies import Studies
 from tests.ui.driver import spin

@@ -17,12 +17,12 @@ from bm_gui.problems.max_cut import MaxCutRecipe
 from bm_gui.problems.memory import MemoryRecipe
 from bm_gui.problems.queens import QueensRecipe
 from bm_gui.problems.salesman import SalesmanRecipe
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.figures import as_svg
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.figures.rendering import as_svg
 from bm_gui.ui.pictures import colouring
 from bm_gui.ui.pictures.model import PICTURES, PictureModel
 from bm_gui.ui.pictures.picture import Moment
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 from tests.ui.driver import spin
 
 EXAMPLES = ["max-cut", "ising", "memory", "queens", "colouring", "salesman"]

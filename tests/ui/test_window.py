@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
 from bm_gui.ui import app
+from bm_gui.ui.live.layout import lay_out
 from bm_gui.ui.network.hover import neuron_facts
-from bm_gui.ui.network.layout import lay_out
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 from tests.networks import TEXTBOOK, TRAP, random_network, torus
 from tests.ui.driver import spin
 

@@ -9,10 +9,10 @@ from PySide6.QtGui import QFontMetricsF
 from bm_gui.core.comparison import MOST_ROWS, Standing
 from bm_gui.core.network import Floats
 from bm_gui.ui.compare.labels import SYMBOLS, swept_setting, value_text
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.names import setting_names
-from bm_gui.ui.plots import Plot, pg, plot_pen
-from bm_gui.ui.theme import faded, theme
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.names import setting_names
+from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
+from bm_gui.ui.toolkit.theme import faded, theme
 
 WIDE_RANGE = 8  # lengths that differ by more than this factor go on a logarithmic axis
 

@@ -12,13 +12,14 @@ from bm_gui.core.enumeration import Bins
 from bm_gui.core.network import Floats, Indices
 from bm_gui.ui.compare.labels import SYMBOLS, chance_text, row_details, row_titles
 from bm_gui.ui.compare.model import CompareModel
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import energy_text, number, tr
-from bm_gui.ui.panel import LEFT, Canvas, draw_text
-from bm_gui.ui.plots import pg
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import described, plain_tip
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Canvas
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import energy_text, number, tr
+from bm_gui.ui.toolkit.painting import LEFT, draw_text
+from bm_gui.ui.toolkit.plots import pg
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import described, plain_tip
 
 Place = tuple[int, int]
 """A row's index and a bar's."""

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 
 from bm_gui.core.comparison import Chance, Row, differing
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.names import cooling_names, order_names, rule_names, setting_names
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.names import cooling_names, order_names, rule_names, setting_names
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star", "t2")
 """Each row has a shape as well as a colour."""

@@ -10,8 +10,8 @@ from bm_gui.core.messages import InputError, Progress
 from bm_gui.core.network import Indices
 from bm_gui.core.scan import Scan, Thermal
 from bm_gui.problems.ising import Ising, onsager_energy
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.tasks import Task
 
 CURRENT, SCAN = "current", "scan"
 

@@ -19,16 +19,17 @@ from bm_gui.files.export import write_csv
 from bm_gui.ui.compare.labels import named_values, row_titles
 from bm_gui.ui.compare.model import CURRENT, SCAN, CompareModel
 from bm_gui.ui.compare.results import RowsView, ScanView
-from bm_gui.ui.editing.dialogs import choose_file
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.editing.writer import Writer
-from bm_gui.ui.fields import parse_number
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.panel import CENTRE, RIGHT, Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, TaskProgress, button, choices, column, described, label, row
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.document.writer import Writer
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.dialogs import choose_file
+from bm_gui.ui.toolkit.fields import parse_number
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.painting import CENTRE, RIGHT
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, TaskProgress, button, choices, column, described, label, row
 
 FIRST_REDRAWS, LATER_REDRAWS = 100, 500  # milliseconds apart: the more runs have ended, the less the picture changes
 Table = Callable[[], Iterable[Iterable[object]]]

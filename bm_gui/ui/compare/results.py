@@ -14,12 +14,12 @@ from bm_gui.core.scan import Scan, Thermal
 from bm_gui.ui.compare.charts import ChanceChart, MeanChart, ThermalChart
 from bm_gui.ui.compare.histograms import Histograms
 from bm_gui.ui.compare.model import CompareModel
-from bm_gui.ui.i18n import energy_text, tr
-from bm_gui.ui.legend import Entry, Legend, Mark, line_mark
-from bm_gui.ui.names import caveat
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import choices, column, row
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import energy_text, tr
+from bm_gui.ui.toolkit.legend import Entry, Legend, Mark, line_mark
+from bm_gui.ui.toolkit.names import caveat
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import choices, column, row
 
 ROOM_FOR_ALL_PLOTS = 1150
 CHARTS: dict[str, Callable[[], ChanceChart | MeanChart]] = {

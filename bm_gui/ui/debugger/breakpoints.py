@@ -8,15 +8,15 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit
 from bm_gui.core.breakpoints import Breakpoints
 from bm_gui.core.messages import InputError
 from bm_gui.ui.debugger.exact_model import ExactModel
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.fields import NumberField
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.panel import Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, button, column, described, holding, label, row, scrolling
-from bm_gui.ui.worker import Worker
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.live.worker import Worker
+from bm_gui.ui.toolkit.fields import NumberField
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, button, column, described, holding, label, row, scrolling
 
 
 class BreakpointModel(QObject):

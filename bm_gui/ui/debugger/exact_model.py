@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, Signal, Slot
 from bm_gui.core.enumeration import MAX_FREE, Landscape
 from bm_gui.core.messages import Progress
 from bm_gui.core.network import Floats
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import energy_text, tr
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import energy_text, tr
+from bm_gui.ui.toolkit.tasks import Task
 
 
 class ExactModel(QObject):

@@ -9,15 +9,16 @@ from bm_gui.core.enumeration import MAX_FREE, MOST_BY_STATE, Landscape
 from bm_gui.core.network import Floats
 from bm_gui.ui.debugger.exact_model import ExactModel
 from bm_gui.ui.debugger.landscape_view import LandscapeView
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.legend import Legend, block_mark, line_mark
-from bm_gui.ui.names import caveat
-from bm_gui.ui.panel import CENTRE, Panel
-from bm_gui.ui.plots import Plot, pg, plot_pen
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import column, holding, label, row
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.legend import Legend, block_mark, line_mark
+from bm_gui.ui.toolkit.names import caveat
+from bm_gui.ui.toolkit.painting import CENTRE
+from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import column, holding, label, row
 
 MOST_BARS = 32
 

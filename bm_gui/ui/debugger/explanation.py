@@ -6,7 +6,7 @@ import numpy as np
 
 from bm_gui.core.course import Course
 from bm_gui.core.update import Update
-from bm_gui.ui.i18n import energy_text, number, tr
+from bm_gui.ui.toolkit.i18n import energy_text, number, tr
 
 MOST_TERMS = 5
 DIGITS = 5

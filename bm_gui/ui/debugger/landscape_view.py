@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QToolTip
 
 from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
 from bm_gui.ui.debugger.exact_model import ExactModel
-from bm_gui.ui.i18n import energy_text, tr
-from bm_gui.ui.network.marks import draw_halo, draw_tag
-from bm_gui.ui.panel import RIGHT, Canvas, draw_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import plain_tip
+from bm_gui.ui.live.panel import Canvas
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import energy_text, tr
+from bm_gui.ui.toolkit.marks import draw_halo, draw_tag
+from bm_gui.ui.toolkit.painting import RIGHT, draw_text
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import plain_tip
 
 
 class LandscapeView(Canvas):

@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QSizePolicy
 from bm_gui.core.network import Floats
 from bm_gui.core.update import Update, flip_probability, on_probability
 from bm_gui.ui.debugger.explanation import explain
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.legend import Legend, line_mark
-from bm_gui.ui.panel import Panel
-from bm_gui.ui.plots import Plot, pg, plot_pen
-from bm_gui.ui.session import DRAW, PROBABILITY, SUM, Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import column, described, holding, label, row, scrolling
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import DRAW, PROBABILITY, SUM, Session
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.legend import Legend, line_mark
+from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import column, described, holding, label, row, scrolling
 
 TEMPERATURE_FACTOR = 3
 

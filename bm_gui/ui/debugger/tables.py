@@ -11,14 +11,15 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 from bm_gui.core.fixed_point import fixed_point
 from bm_gui.core.network import ROLES
 from bm_gui.core.update import Update, on_probability
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import energy_text, number, tr
-from bm_gui.ui.names import role_names
-from bm_gui.ui.panel import CENTRE, Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import column, described, label
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import energy_text, number, tr
+from bm_gui.ui.toolkit.names import role_names
+from bm_gui.ui.toolkit.painting import CENTRE
+from bm_gui.ui.toolkit.tasks import Task
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import column, described, label
 
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()

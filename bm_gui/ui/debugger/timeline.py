@@ -5,14 +5,14 @@ from PySide6.QtGui import QAction, QColor, QHelpEvent, QKeyEvent, QMouseEvent, Q
 from PySide6.QtWidgets import QToolTip
 
 from bm_gui.core.recording import Change, Clamp, Intervention
-from bm_gui.ui.fields import IntegerField
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.names import cooling_names, order_names, rule_names, setting_names
-from bm_gui.ui.panel import Canvas, Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import action_button, described, label, plain_tip, row
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Canvas, Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.fields import IntegerField
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.names import cooling_names, order_names, rule_names, setting_names
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import action_button, described, label, plain_tip, row
 
 
 class Timeline(Canvas):

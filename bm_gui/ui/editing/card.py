@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QLineEdit, QWidget
 from bm_gui.core.messages import InputError
 from bm_gui.core.network import ROLES, Network
 from bm_gui.problems.edits import weight_between
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import values
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.fields import ENTER_KEYS
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.names import role_names
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, button, choices, column, described, label, row
+from bm_gui.ui.toolkit.fields import ENTER_KEYS
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.names import role_names
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, button, choices, column, described, label, row
 
 Selection = tuple[int, ...]
 """Nothing, a neuron, or the two ends of a link."""

@@ -17,9 +17,9 @@ from bm_gui.files.export import spreadsheet_cell
 from bm_gui.files.table import weights_from_text
 from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.names import role_names
-from bm_gui.ui.session import Session
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.names import role_names
 
 MOST_IN_TABLE = 500
 Block = tuple[range, range]

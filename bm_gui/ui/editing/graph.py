@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bm_gui.core.messages import InputError, Message
 from bm_gui.problems import edits
+from bm_gui.ui.document.model import Change, Document
 from bm_gui.ui.editing import values
 from bm_gui.ui.editing.card import Card, Selection
-from bm_gui.ui.editing.document import Change, Document
 from bm_gui.ui.editing.mode import EditMode
-from bm_gui.ui.fields import ENTER_KEYS
-from bm_gui.ui.i18n import number, tr
+from bm_gui.ui.live.layout import drawn_as_image
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.network.graph import MOST_LIT_LINKS, Graph
-from bm_gui.ui.network.layout import drawn_as_image
-from bm_gui.ui.network.marks import draw_neuron, draw_tag, outline
 from bm_gui.ui.network.view import KEY_STEPS, NetworkPanel, NetworkView
-from bm_gui.ui.panel import CENTRE
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark
+from bm_gui.ui.toolkit.fields import ENTER_KEYS
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.marks import draw_neuron, draw_tag, outline
+from bm_gui.ui.toolkit.painting import CENTRE
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark
 
 ROOM_TO_DRAW, FEW = 0.8, 12  # a graph of few neurons fills only this share of the view
 

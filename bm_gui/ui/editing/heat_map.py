@@ -11,12 +11,12 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 from bm_gui.core.messages import Progress, no_progress
 from bm_gui.core.network import Floats, Network
 from bm_gui.problems.edits import weight_between
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.network.hover import draw_card
-from bm_gui.ui.panel import LEFT, RIGHT, Canvas, draw_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
-from bm_gui.ui.theme import theme
+from bm_gui.ui.live.panel import Canvas
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.painting import LEFT, RIGHT, draw_card, draw_text
+from bm_gui.ui.toolkit.tasks import Task
+from bm_gui.ui.toolkit.theme import theme
 
 AT_ONCE = 200_000  # weights, which take a few milliseconds
 MOST_DOTS = 500

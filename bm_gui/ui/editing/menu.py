@@ -11,16 +11,16 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bm_gui.core.messages import InputError
-from bm_gui.ui.commands import Command, Menu
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import clipboard
-from bm_gui.ui.editing.document import Document
 from bm_gui.ui.editing.mode import EditMode
 from bm_gui.ui.editing.table import WeightTable
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.session import Session
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.commands import Command, Menu
+from bm_gui.ui.toolkit.i18n import tr
 
 if TYPE_CHECKING:
-    from bm_gui.ui.main_window import MainWindow
+    from bm_gui.ui.window.main_window import MainWindow
 
 
 class UndoNames(QObject):

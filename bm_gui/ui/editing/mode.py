@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.session import Session
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.session import Session
 
 
 class EditMode(QObject):

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import QFormLayout, QSpinBox, QWidget
 from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.editing.dialogs import Question
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing.mode import EditMode
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.network.layout import MOST_IN_GRAPH
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import choices, described, label
+from bm_gui.ui.live.layout import MOST_IN_GRAPH
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.dialogs import Question
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import choices, described, label
 
 
 def empty() -> Problem:

@@ -7,11 +7,11 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bm_gui.core.messages import Message
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.i18n import tr, translated
-from bm_gui.ui.panel import Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.widgets import column, described
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import tr, translated
+from bm_gui.ui.toolkit.widgets import column, described
 
 PAUSE_MILLISECONDS = 700  # typing between such pauses is one edit
 

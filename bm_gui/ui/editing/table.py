@@ -32,17 +32,17 @@ from bm_gui.core.messages import InputError, Message
 from bm_gui.core.network import Network
 from bm_gui.problems.edits import weight_between
 from bm_gui.ui.debugger.tables import NO_PARENT, Index
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import clipboard, values
 from bm_gui.ui.editing.clipboard import Block
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.fields import ENTER_KEYS
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.names import role_names
-from bm_gui.ui.network.marks import link_colour
-from bm_gui.ui.panel import CENTRE
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import choices, described, plain_tip
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.fields import ENTER_KEYS
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.marks import link_colour
+from bm_gui.ui.toolkit.names import role_names
+from bm_gui.ui.toolkit.painting import CENTRE
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import choices, described, plain_tip
 
 Role = Qt.ItemDataRole
 MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)

@@ -5,8 +5,8 @@ from typing import Any
 
 from bm_gui.core.messages import Message
 from bm_gui.problems import edits
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.fields import parse_number
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.toolkit.fields import parse_number
 
 
 def exact_text(value: float | None) -> str:

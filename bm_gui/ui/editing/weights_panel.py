@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QSizePolicy
 from bm_gui.ui.editing.clipboard import MOST_IN_TABLE
 from bm_gui.ui.editing.heat_map import HeatMap
 from bm_gui.ui.editing.table import WeightTable
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.panel import Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, choices, column, label, row
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, choices, column, label, row
 
 USUALLY_A_TABLE = 40
 

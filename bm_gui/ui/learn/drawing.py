@@ -9,15 +9,16 @@ from PySide6.QtGui import QColor, QFontMetricsF, QImage, QMouseEvent, QPainter
 from bm_gui.core.network import Floats, Indices, Network, State
 from bm_gui.learning.images import image_shape
 from bm_gui.learning.task import pattern_neurons
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
-from bm_gui.ui.network.marks import draw_lock
-from bm_gui.ui.panel import Canvas, draw_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import described
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Canvas
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.marks import draw_lock
+from bm_gui.ui.toolkit.painting import draw_text
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import described
 
 MOST_CELLS = 1024  # that are drawn one by one
 MOST_PIXELS = 4096

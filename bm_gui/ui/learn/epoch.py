@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.network import Floats, Indices
 from bm_gui.learning.task import Phase, pattern_neurons, with_role
-from bm_gui.ui.i18n import number, tr
 from bm_gui.ui.learn.drawing import (
     Drawing,
     draw_grid,
@@ -23,11 +22,12 @@ from bm_gui.ui.learn.drawing import (
     side_by_side,
     titled,
 )
-from bm_gui.ui.learn.schooling import options_of
-from bm_gui.ui.panel import RIGHT, draw_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import button, choices, column, label, plain_tip, row
+from bm_gui.ui.learn.slices import options_of
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.painting import RIGHT, draw_text
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import button, choices, column, label, plain_tip, row
 
 MOST_IN_MATRIX = 320
 MOST_STATES = 18

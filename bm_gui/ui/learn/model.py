@@ -12,11 +12,11 @@ from bm_gui.core.messages import Message
 from bm_gui.core.network import Network
 from bm_gui.learning.options import Training
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.learn.schooling import Record, Schooling, Snapshot, merged, options_of
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.learn.slices import Record, SlicedTrainer, Snapshot, merged, options_of
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.network.graph import MOST_THICK_LINKS
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.toolkit.tasks import Task
 
 WATCHING_SECONDS = 5.0  # a small network would have learned everything before anybody saw it
 SLICE_SECONDS, LARGE_SLICE_SECONDS = 0.07, 0.3
@@ -39,7 +39,7 @@ class Learning(QObject):
         self.running = False
         self.error: Message | None = None
         self._records: WeakKeyDictionary[Network, Record] = WeakKeyDictionary()
-        self._schooling: Schooling | None = None
+        self._trainer: SlicedTrainer | None = None
         self._live: Snapshot | None = None
         self._in_stretch = self._single = False
         self._place = 0
@@ -126,9 +126,9 @@ class Learning(QObject):
         self.stop()
         self._document.finishing.emit()
         problem = self._session.problem
-        if self._schooling is None or not self._schooling.continues(problem):
-            self._schooling = Schooling(problem, self.record)
-        self._schooling.problem = problem
+        if self._trainer is None or not self._trainer.continues(problem):
+            self._trainer = SlicedTrainer(problem, self.record)
+        self._trainer.problem = problem
         self._session.set_running(False)
         self.running, self._in_stretch, self._single, self.error = True, True, single, None
         self._place = self._document.stack.index()
@@ -142,16 +142,16 @@ class Learning(QObject):
     @Slot()
     def _advance(self) -> None:
         # A slice that an earlier stretch left behind may still be using the trainer. Its end leads back here.
-        if self._schooling and self._session.alive and not self._task.busy:
-            schooling, seconds, self._slice_started = self._schooling, self._slice, time.monotonic()
+        if self._trainer and self._session.alive and not self._task.busy:
+            trainer, seconds, self._slice_started = self._trainer, self._slice, time.monotonic()
             share = 0.0 if self._single else seconds / WATCHING_SECONDS
-            self._task.start(lambda _: schooling.advance(share, seconds), partial(self._take, schooling))
+            self._task.start(lambda _: trainer.advance(share, seconds), partial(self._take, trainer))
 
-    def _take(self, schooling: Schooling, snapshot: Snapshot) -> None:
+    def _take(self, trainer: SlicedTrainer, snapshot: Snapshot) -> None:
         self._yield_to_edits()
         if not self._in_stretch:
             return
-        if schooling is self._schooling:
+        if trainer is self._trainer:
             shown = self.record
             if self._live is None:
                 self._document.edit(TRAIN, self._session.problem)
@@ -167,24 +167,24 @@ class Learning(QObject):
     def _commit(self, live: Snapshot) -> None:
         """An edit that was made in mid-training is made again, on top of what had been learned."""
         session, document, stack = self._session, self._document, self._document.stack
-        assert self._schooling is not None
+        assert self._trainer is not None
         edited, later = session.problem, document.message_at(stack.index() - 1)
-        before = self._schooling.problem.network
+        before = self._trainer.problem.network
         if stack.index() <= self._place or (later is TRAIN and edited.network is not before):
             return  # something else has been opened
         stack.setIndex(self._place)
         options = options_of(session.problem).replace(temperature=live.record.training.temperature)
         self._records[live.network] = live.record
         document.edit(TRAIN, session.problem.plain(live.network, training=options))
-        self._schooling.problem = session.problem
+        self._trainer.problem = session.problem
         if later is not None and later is not TRAIN:
             document.edit(later, edited.plain(merged(before, live.network, edited.network), training=options))
 
     @Slot()
     def _yield_to_edits(self) -> None:
-        if self._in_stretch and self._schooling:
+        if self._in_stretch and self._trainer:
             edited = self._document.stack.index() != self._place + (self._live is not None)
-            if edited or self._session.problem.network is not self._schooling.problem.network:
+            if edited or self._session.problem.network is not self._trainer.problem.network:
                 self.stop()
 
     @Slot()
@@ -200,7 +200,7 @@ class Learning(QObject):
     @Slot()
     def _greet(self) -> None:
         self.stop()
-        self._schooling = None
+        self._trainer = None
         self.show("patterns")
         self._come_forward()
 

@@ -9,20 +9,21 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from bm_gui.core.messages import InputError
 from bm_gui.learning.task import with_role
-from bm_gui.ui.fields import IntegerField, NumberField
-from bm_gui.ui.i18n import tr
 from bm_gui.ui.learn.drawing import shape_of
 from bm_gui.ui.learn.epoch import EpochView
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.patterns import PatternsView
 from bm_gui.ui.learn.results import Codes, CurveView, dreams_view, features_view
-from bm_gui.ui.learn.schooling import options_of
+from bm_gui.ui.learn.slices import options_of
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.learn.working import WorkingView
-from bm_gui.ui.panel import RIGHT, Panel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, button, choices, column, described, label, row
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.fields import IntegerField, NumberField
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.painting import RIGHT
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, button, choices, column, described, label, row
 
 
 def method_names() -> dict[str, str]:

@@ -20,16 +20,16 @@ from PySide6.QtWidgets import (
 from bm_gui.core.messages import Message
 from bm_gui.core.network import Indices, State
 from bm_gui.learning.task import pattern_neurons
-from bm_gui.ui.fields import ENTER_KEYS
-from bm_gui.ui.i18n import tr
 from bm_gui.ui.learn.drawing import Pad, picture, shape_of
 from bm_gui.ui.learn.reading import open_patterns, paste_patterns, patterns_of, set_patterns
 from bm_gui.ui.learn.studies import Studies
-from bm_gui.ui.names import role_names
-from bm_gui.ui.panel import CENTRE
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import button, column, described, label, plain_tip, row
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.fields import ENTER_KEYS
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.names import role_names
+from bm_gui.ui.toolkit.painting import CENTRE
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import button, column, described, label, plain_tip, row
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

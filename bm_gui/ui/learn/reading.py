@@ -16,15 +16,15 @@ from bm_gui.core.network import Network, State
 from bm_gui.files.patterns import patterns_from_text, read_patterns
 from bm_gui.learning.task import checked_patterns, column_names, pattern_neurons
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.editing.dialogs import Question, choose_file
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.fields import parse_number
-from bm_gui.ui.i18n import text_of, tr
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, column, described, holding, label
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.dialogs import Question, choose_file
+from bm_gui.ui.toolkit.fields import parse_number
+from bm_gui.ui.toolkit.i18n import text_of, tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, column, described, holding, label
 
 Read = Callable[..., State]
 """`read_patterns` or `patterns_from_text`, with its source given."""

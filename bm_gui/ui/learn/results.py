@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QWidget
 
 from bm_gui.learning.images import weight_tiles
 from bm_gui.learning.task import pattern_neurons, with_role
-from bm_gui.ui.i18n import number, text_of, tr
 from bm_gui.ui.learn.drawing import Drawing, draw_states, draw_tiles, picture, shades, shape_of, titled
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
-from bm_gui.ui.legend import Legend, block_mark
-from bm_gui.ui.panel import CENTRE, LEFT, draw_text
-from bm_gui.ui.plots import Plot, plot_pen
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import button, column, described, label, row
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import number, text_of, tr
+from bm_gui.ui.toolkit.legend import Legend, block_mark
+from bm_gui.ui.toolkit.painting import CENTRE, LEFT, draw_text
+from bm_gui.ui.toolkit.plots import Plot, plot_pen
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import button, column, described, label, row
 
 MOST_TILES = 144
 MOST_REPEATABLE = 36  # pixels; a larger dream should resemble the patterns, and not equal one

@@ -11,11 +11,11 @@ from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.learning.options import Training
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.learn.model import Learning
-from bm_gui.ui.learn.schooling import plan
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.learn.slices import plan
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.tasks import Task
 
 T = TypeVar("T")
 DREAMS = 24

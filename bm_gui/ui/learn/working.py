@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from bm_gui.core.network import Floats, Indices
 from bm_gui.learning.task import pattern_neurons, with_role
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import number, text_of, tr
 from bm_gui.ui.learn.drawing import FREE, Drawing, Pad, shape_of, titled
 from bm_gui.ui.learn.studies import Studies
-from bm_gui.ui.panel import CENTRE, LEFT, RIGHT, draw_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, button, column, described, label, row
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import number, text_of, tr
+from bm_gui.ui.toolkit.painting import CENTRE, LEFT, RIGHT, draw_text
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, button, column, described, label, row
 
 SURE = 0.9
 MOST_LABELLED, MOST_BARS = 10, 200

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from html import escape
 
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 
 TOKEN = re.compile(r"\\[A-Za-z]+|\\.|.", re.DOTALL)
 SYMBOLS = {

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from bm_gui.ui.commands import Command, Menu
-from bm_gui.ui.i18n import tr
 from bm_gui.ui.lessons.model import Lessons
+from bm_gui.ui.toolkit.commands import Command, Menu
+from bm_gui.ui.toolkit.i18n import tr
 
 if TYPE_CHECKING:
-    from bm_gui.ui.main_window import MainWindow
+    from bm_gui.ui.window.main_window import MainWindow
 
 
 def lesson_menu(window: MainWindow) -> Menu:

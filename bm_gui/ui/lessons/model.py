@@ -9,10 +9,10 @@ from PySide6.QtCore import QObject, Signal
 from bm_gui.core.messages import Message, Progress
 from bm_gui.files.lessons import Lesson, Page, Scene, Text, built_in, read_lessons
 from bm_gui.ui.lessons.stage import Stage
-from bm_gui.ui.session import Session
+from bm_gui.ui.live.session import Session
 
 if TYPE_CHECKING:
-    from bm_gui.ui.main_window import MainWindow
+    from bm_gui.ui.window.main_window import MainWindow
 
 
 class Lessons(QObject):

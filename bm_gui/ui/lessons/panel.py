@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLabel, QSizePolicy, QToolButton, QWidget
 
-from bm_gui.ui.i18n import tr
 from bm_gui.ui.lessons.model import Lessons
 from bm_gui.ui.lessons.rich_text import rich_text
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme, using_theme
-from bm_gui.ui.widgets import action_button, choices, column, holding, label, row, scrolling
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.theme import theme, using_theme
+from bm_gui.ui.toolkit.widgets import action_button, choices, column, holding, label, row, scrolling
 
 SCROLLED_SHARE = 0.6
 PRESENTED_SIZE = 1.15

@@ -5,7 +5,7 @@ import re
 from PySide6.QtGui import QTextDocument
 
 from bm_gui.ui.lessons import formula
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 
 # As in Pandoc, so that "$5 or $6" is no formula.
 INLINE = re.compile(r"(?<!\\)\$(?!\s)([^$\n]+)(?<!\s)\$(?!\d)")

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from bm_gui.core.course import Course
 from bm_gui.files.lessons import Scene
 from bm_gui.ui.compare.model import CompareModel
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.learn.model import TRAIN, Learning
-from bm_gui.ui.session import Session
+from bm_gui.ui.live.session import Session
 
 WIDE_STEP = "wide_step"
 

@@ -8,10 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from bm_gui.core.network import Floats, Indices, Network, State
 from bm_gui.core.update import Update
-from bm_gui.ui.i18n import number
-from bm_gui.ui.network.camera import Camera
-from bm_gui.ui.network.marks import draw_halo, draw_lock, draw_neuron, draw_tag, link_colour
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.camera import Camera
+from bm_gui.ui.toolkit.i18n import number
+from bm_gui.ui.toolkit.marks import draw_halo, draw_lock, draw_neuron, draw_tag, link_colour
+from bm_gui.ui.toolkit.theme import theme
 
 MOST_LINKS = 1500  # more are a grey mass, and slow to draw
 MOST_THICK_LINKS = 250

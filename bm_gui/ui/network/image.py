@@ -6,9 +6,9 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from bm_gui.core.network import Network, State
 from bm_gui.core.update import Update
-from bm_gui.ui.network.camera import Camera
-from bm_gui.ui.network.marks import draw_halo, draw_lock
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.camera import Camera
+from bm_gui.ui.toolkit.marks import draw_halo, draw_lock
+from bm_gui.ui.toolkit.theme import theme
 
 ABSENT = 2  # the pixels that fill up the last row
 MOST_LOCKS = 500

@@ -9,21 +9,22 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bm_gui.core.network import ROLES
 from bm_gui.ui.debugger.breakpoints import BreakpointModel
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, Legend, line_mark
-from bm_gui.ui.names import role_names
-from bm_gui.ui.network.camera import Camera
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.layout import drawn_as_image, image_shape
+from bm_gui.ui.live.panel import Canvas, Panel
+from bm_gui.ui.live.session import SUM, Session
+from bm_gui.ui.live.worker import READABLE_SPEED, Worker
 from bm_gui.ui.network.graph import MOST_LINKS, Graph
-from bm_gui.ui.network.hover import draw_card, link_facts, neuron_facts
+from bm_gui.ui.network.hover import link_facts, neuron_facts
 from bm_gui.ui.network.image import Image
-from bm_gui.ui.network.layout import drawn_as_image, image_shape
-from bm_gui.ui.network.marks import halo_mark, lock_mark, neuron_mark
-from bm_gui.ui.panel import Canvas, Panel, draw_text
-from bm_gui.ui.session import SUM, Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import column
-from bm_gui.ui.worker import READABLE_SPEED, Worker
+from bm_gui.ui.toolkit.camera import Camera
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, Legend, line_mark
+from bm_gui.ui.toolkit.marks import halo_mark, lock_mark, neuron_mark
+from bm_gui.ui.toolkit.names import role_names
+from bm_gui.ui.toolkit.painting import draw_card, draw_text
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import column
 
 KEY_STEPS = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1}
 

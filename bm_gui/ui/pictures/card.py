@@ -4,16 +4,16 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QCheckBox, QFrame, QWidget
 
 from bm_gui.problems.memory import Memory
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Legend
-from bm_gui.ui.panel import Panel
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.form import RecipeForm
 from bm_gui.ui.pictures.memory_editor import MemoryTools, MemoryView
 from bm_gui.ui.pictures.model import PICTURES, PictureModel
 from bm_gui.ui.pictures.view import PictureView
-from bm_gui.ui.session import Session
-from bm_gui.ui.widgets import column, described, holding, row
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Legend
+from bm_gui.ui.toolkit.widgets import column, described, holding, row
 
 
 class PicturePanel(Panel):

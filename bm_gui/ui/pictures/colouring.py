@@ -9,9 +9,7 @@ from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
 
 from bm_gui.core.network import Floats, Network
 from bm_gui.problems.colouring import NO_COLOUR, SEVERAL_COLOURS, Colouring
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, line_mark
-from bm_gui.ui.network.layout import lay_out
+from bm_gui.ui.live.layout import lay_out
 from bm_gui.ui.pictures.picture import (
     MOST_THICK_LINES,
     Moment,
@@ -26,7 +24,9 @@ from bm_gui.ui.pictures.picture import (
     fitted,
     vertex_radius,
 )
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, line_mark
+from bm_gui.ui.toolkit.theme import theme
 
 MOST_VERTICES, MOST_LINKS = 1000, 3000
 HUES = 7  # the theme's last is too like a clash

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from bm_gui.core.messages import InputError, Message
 from bm_gui.problems.recipe import Parameter, Recipe
-from bm_gui.ui.fields import NumberField
-from bm_gui.ui.i18n import number, text_of, tr
-from bm_gui.ui.panel import Panel
+from bm_gui.ui.live.panel import Panel
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.model import PictureModel
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import Remark, column, described, label, row
+from bm_gui.ui.toolkit.fields import NumberField
+from bm_gui.ui.toolkit.i18n import number, text_of, tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import Remark, column, described, label, row
 
 
 class RecipeForm(Panel):

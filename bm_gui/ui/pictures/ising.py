@@ -9,12 +9,12 @@ from PySide6.QtGui import QPainter, QPolygonF
 
 from bm_gui.core.network import Floats
 from bm_gui.problems.ising import CRITICAL_TEMPERATURE, Ising, onsager_magnetisation
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import number, tr
-from bm_gui.ui.legend import Entry, line_mark
-from bm_gui.ui.panel import LEFT, RIGHT, draw_text
+from bm_gui.ui.live.frame import Frame
 from bm_gui.ui.pictures.picture import Moment, Picture, Summary, centre_of, disc, draw_dots, draw_shapes
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.legend import Entry, line_mark
+from bm_gui.ui.toolkit.painting import LEFT, RIGHT, draw_text
+from bm_gui.ui.toolkit.theme import theme
 
 SHORTEST_AXIS, LONGEST_AXIS = 4, 10
 TRAIL_SPACING = 0.025

@@ -8,9 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from bm_gui.core.network import Floats, Indices
 from bm_gui.problems.max_cut import MaxCut
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, line_mark
-from bm_gui.ui.panel import draw_text
 from bm_gui.ui.pictures.picture import (
     MOST_THICK_LINES,
     Moment,
@@ -25,7 +22,10 @@ from bm_gui.ui.pictures.picture import (
     figure,
     vertex_radius,
 )
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, line_mark
+from bm_gui.ui.toolkit.painting import draw_text
+from bm_gui.ui.toolkit.theme import theme
 
 MOST_LINKS, MOST_VERTICES, MOST_DISCS = 200, 800, 130
 

@@ -9,11 +9,11 @@ from PySide6.QtGui import QColor, QPainter
 
 from bm_gui.core.network import State
 from bm_gui.problems.memory import Memory
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, block_mark
-from bm_gui.ui.panel import draw_text
 from bm_gui.ui.pictures.picture import Moment, Picture, Summary
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, block_mark
+from bm_gui.ui.toolkit.painting import draw_text
+from bm_gui.ui.toolkit.theme import theme
 
 LABEL_ROOM, NARROWEST_SEAT, LOWEST_SEAT = 28, 53, 54
 CUE = 0

@@ -11,13 +11,13 @@ from PySide6.QtWidgets import QWidget
 from bm_gui.core.messages import Message
 from bm_gui.core.network import State
 from bm_gui.problems.memory import MAX_PATTERNS
-from bm_gui.ui.i18n import tr
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.memory import CUE, MemoryPicture, Places
 from bm_gui.ui.pictures.model import PictureModel
 from bm_gui.ui.pictures.view import PictureView
-from bm_gui.ui.session import Session
-from bm_gui.ui.theme import theme
-from bm_gui.ui.widgets import button, choices, row
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.theme import theme
+from bm_gui.ui.toolkit.widgets import button, choices, row
 
 NOISE_STEP = 0.1
 

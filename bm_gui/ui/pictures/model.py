@@ -14,7 +14,8 @@ from bm_gui.problems.problem import Problem
 from bm_gui.problems.queens import Queens
 from bm_gui.problems.recipe import Recipe
 from bm_gui.problems.salesman import Salesman
-from bm_gui.ui.editing.document import Document
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.colouring import ColouringPicture
 from bm_gui.ui.pictures.ising import IsingPicture
 from bm_gui.ui.pictures.max_cut import MaxCutPicture
@@ -22,8 +23,7 @@ from bm_gui.ui.pictures.memory import MemoryPicture
 from bm_gui.ui.pictures.picture import Picture
 from bm_gui.ui.pictures.queens import QueensPicture
 from bm_gui.ui.pictures.salesman import SalesmanPicture
-from bm_gui.ui.session import Session
-from bm_gui.ui.tasks import Task
+from bm_gui.ui.toolkit.tasks import Task
 
 PICTURES: dict[type[Problem], type[Picture[Any]]] = {
     MaxCut: MaxCutPicture,

@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from bm_gui.core.network import Floats, Indices, State
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.legend import Entry
-from bm_gui.ui.network.camera import Camera
-from bm_gui.ui.panel import draw_text
-from bm_gui.ui.theme import FONT_PIXELS, theme
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.toolkit.camera import Camera
+from bm_gui.ui.toolkit.legend import Entry
+from bm_gui.ui.toolkit.painting import draw_text
+from bm_gui.ui.toolkit.theme import FONT_PIXELS, theme
 
 P = TypeVar("P", bound=Problem)
 

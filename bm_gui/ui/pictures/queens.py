@@ -6,8 +6,6 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
 from bm_gui.core.network import Floats, Indices, State
 from bm_gui.problems.queens import Queens
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, line_mark
 from bm_gui.ui.pictures.picture import (
     MOST_THICK_LINES,
     Moment,
@@ -18,7 +16,9 @@ from bm_gui.ui.pictures.picture import (
     draw_lines,
     draw_shapes,
 )
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, line_mark
+from bm_gui.ui.toolkit.theme import theme
 
 MOST_CROWNS = 100
 SMALLEST_CROWN = 9  # pixels a square

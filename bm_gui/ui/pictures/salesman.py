@@ -8,9 +8,6 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from bm_gui.core.network import Floats, Indices, State
 from bm_gui.problems.salesman import Salesman
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.legend import Entry, line_mark
-from bm_gui.ui.panel import LEFT, draw_text
 from bm_gui.ui.pictures.picture import (
     Moment,
     Picture,
@@ -25,7 +22,10 @@ from bm_gui.ui.pictures.picture import (
     fitted,
     vertex_radius,
 )
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.legend import Entry, line_mark
+from bm_gui.ui.toolkit.painting import LEFT, draw_text
+from bm_gui.ui.toolkit.theme import theme
 
 MOST_LEGS = 300
 NEVER, ONCE, SEVERAL = range(3)

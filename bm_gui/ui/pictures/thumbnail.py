@@ -8,12 +8,12 @@ from bm_gui.core.course import Course
 from bm_gui.core.network import State
 from bm_gui.problems.constrained import Constrained
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.network.camera import Camera
+from bm_gui.ui.live.layout import image_shape, positions_for
 from bm_gui.ui.network.graph import Graph
 from bm_gui.ui.network.image import Image
-from bm_gui.ui.network.layout import image_shape, positions_for
 from bm_gui.ui.pictures.model import PICTURES
 from bm_gui.ui.pictures.picture import Moment
+from bm_gui.ui.toolkit.camera import Camera
 
 MOST_FLIPS = 100
 

@@ -6,13 +6,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from bm_gui.ui.frame import Frame
-from bm_gui.ui.i18n import tr
-from bm_gui.ui.panel import LEFT, RIGHT, Canvas, draw_text
+from bm_gui.ui.live.frame import Frame
+from bm_gui.ui.live.panel import Canvas
+from bm_gui.ui.live.session import FRAME_MILLISECONDS, Session
 from bm_gui.ui.pictures.model import PictureModel
 from bm_gui.ui.pictures.picture import Moment, Summary
-from bm_gui.ui.session import FRAME_MILLISECONDS, Session
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.painting import LEFT, RIGHT, draw_text
+from bm_gui.ui.toolkit.theme import theme
 
 BUDGET_MILLISECONDS = 3
 """Of each frame, on average. A picture that takes longer is drawn less often."""

@@ -5,8 +5,8 @@ from PySide6.QtGui import QInputMethodEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.editing.writer import Writer
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.document.writer import Writer
 from tests.ui.driver import spin
 
 LEFT = Qt.MouseButton.LeftButton

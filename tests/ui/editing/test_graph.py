@@ -11,8 +11,8 @@ import bm_gui as bm
 from bm_gui.core.messages import InputError, Message
 from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem
+from bm_gui.ui.document import model as document_module
 from bm_gui.ui.editing import clipboard
-from bm_gui.ui.editing import document as document_module
 from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES, random_network
 from tests.ui.editing.gestures import (
     answer,

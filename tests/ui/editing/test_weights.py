@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
 from bm_gui.ui.editing import heat_map
-from bm_gui.ui.theme import theme
+from bm_gui.ui.toolkit.theme import theme
 from tests.networks import TEXTBOOK
 from tests.ui.editing.gestures import LEFT, click_cell, document, double_click, facts, paste, press, weights, write
 

@@ -6,11 +6,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog
 
 from bm_gui.core.messages import Message
-from bm_gui.ui.editing.document import Document
-from bm_gui.ui.i18n import text_of
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.lessons.model import Lessons
 from bm_gui.ui.lessons.rich_text import rich_text
+from bm_gui.ui.toolkit.i18n import text_of
 from tests.files.test_lessons import folder_with
 from tests.ui.driver import spin
 

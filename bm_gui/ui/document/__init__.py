@@ -1,0 +1,1 @@
+"""The open document: undo, opening, saving, exporting and recovery."""

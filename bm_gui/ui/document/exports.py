@@ -1,0 +1,72 @@
+"""File > Export: everything comes from the model, at full precision."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from bm_gui.core.messages import Message, Progress
+from bm_gui.core.network import Network
+from bm_gui.core.recording import Recording
+from bm_gui.files.export import write_csv, write_qubo, write_state, write_weights
+from bm_gui.ui.document.model import Document
+from bm_gui.ui.document.writer import Writer
+from bm_gui.ui.live.session import Session
+from bm_gui.ui.toolkit.commands import Command
+from bm_gui.ui.toolkit.dialogs import choose_file
+from bm_gui.ui.toolkit.i18n import tr
+
+
+def write_trace(path: Path, network: Network, recording: Recording, progress: Progress) -> Message | None:
+    """The run up to the furthest step reached, replayed apart from the one on screen."""
+    from bm_gui.core.simulation import Run, finish
+    from bm_gui.core.trace_rows import EVERY_STEP_UP_TO, TRACE_HEADER, trace_rows
+
+    run, end = Run(network, recording.settings, recording.run), recording.horizon
+    finish(run.resuming(Recording(settings=recording.settings, interventions=recording.interventions)))
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for row in trace_rows(run, end):
+            progress(run.step / max(end, 1))
+            yield row
+
+    write_csv(path, TRACE_HEADER, rows())
+    if end <= EVERY_STEP_UP_TO:
+        return None
+    return Message("The run has more steps than a spreadsheet has rows, so these are evenly spaced.")
+
+
+def export_commands(window: QWidget, session: Session) -> list[Command]:
+    export = session.part(Writer).export
+
+    def weights(write: Callable[[Path, Network], Message | None], path: Path) -> None:
+        network = session.problem.network
+        export(path, lambda _: write(path, network))
+
+    def trace(path: Path) -> None:
+        session.ask(
+            lambda run: (run.network, run.recording()), lambda got: export(path, partial(write_trace, path, *got))
+        )
+
+    def best_state(path: Path) -> None:
+        session.ask(
+            lambda run: (run.network, run.best_state), lambda got: export(path, lambda _: write_state(path, *got))
+        )
+
+    def command(name: str, text: str, suffix: str, chosen: Callable[[Path], None]) -> Command:
+        def choose() -> None:
+            document = session.part(Document)
+            document.finishing.emit()
+            kind = tr("QUBO, qbsolv") if suffix == ".qubo" else "CSV"
+            stem = document.file_stem if suffix == ".qubo" else f"{document.file_stem}-{name}"
+            choose_file(window, tr("Export"), [f"{kind} (*{suffix})"], chosen, stem, suffix)
+
+        return Command(f"export_{name}", text, choose)
+
+    return [
+        command("weights", tr("Weights as CSV…"), ".csv", partial(weights, write_weights)),
+        command("qubo", tr("Weights as .qubo…"), ".qubo", partial(weights, write_qubo)),
+        command("trace", tr("Trace as CSV…"), ".csv", trace),
+        command("best", tr("Best state as CSV…"), ".csv", best_state),
+    ]

@@ -1,0 +1,1 @@
+"""The live run: the worker that owns it, its frames, and the session that the views follow."""

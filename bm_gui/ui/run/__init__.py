@@ -1,0 +1,1 @@
+"""The run's controls, its plot and its status line."""
