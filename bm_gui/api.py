@@ -94,6 +94,8 @@ def train(
 
 def save(source: Any, path: str | PathLike[str]) -> None:
     """Write a source, or a simulation with its history, as a `.bm.json` document."""
+    if not isinstance(path, str | PathLike):
+        raise InputError("The path must be text or a Path, not {kind}.", kind=type(path).__name__)
     problem = source.as_problem() if isinstance(source, Simulation) else load(source)
     # A script may have swapped the network, and a document holds only the recipe of a problem that has one.
     if problem.recipe is not None and not _same(problem.network, problem.recipe.build().network):

@@ -13,7 +13,8 @@ from bm_gui.core.course import Course
 from bm_gui.core.engine import LANES
 from bm_gui.core.messages import InputError
 from bm_gui.core.network import Floats, State
-from bm_gui.core.settings import FIELDS, Settings, choice, count
+from bm_gui.core.options import choice, count
+from bm_gui.core.settings import FIELDS, Settings
 from bm_gui.core.suggest import suggest_temperatures
 from bm_gui.problems.bqm import bqm_network
 

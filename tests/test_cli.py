@@ -8,7 +8,7 @@ import pytest
 
 import bm_gui as bm
 from bm_gui.cli import main
-from bm_gui.core import trace_rows
+from bm_gui.files import trace as trace_file
 from tests.networks import TEXTBOOK_AT_QUARTER
 
 
@@ -79,8 +79,8 @@ def test_the_trace_is_the_best_run_step_by_step(run, tmp_path):
 
 
 def test_a_long_trace_is_spaced_and_ends_at_the_last_step(run, tmp_path, monkeypatch):
-    monkeypatch.setattr(trace_rows, "EVERY_STEP_UP_TO", 100)
-    monkeypatch.setattr(trace_rows, "SPACED_ROWS", 4)
+    monkeypatch.setattr(trace_file, "EVERY_STEP_UP_TO", 100)
+    monkeypatch.setattr(trace_file, "SPACED_ROWS", 4)
     found = run("anneal", "traps", "--max-steps", 110, "--trace", tmp_path / "t.csv", "--json")
     rows = rows_of(tmp_path / "t.csv")
     assert [int(row["step"]) for row in rows] == [0, 28, 56, 84, 110]

@@ -6,17 +6,16 @@ from collections import deque
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bm_gui.core.cooling import CONSTANT
 from bm_gui.core.course import Course
 from bm_gui.core.engine import LANES, Engine
 from bm_gui.core.messages import Cancelled, InputError, Progress, no_progress
 from bm_gui.core.network import Floats, State
-from bm_gui.core.settings import count
+from bm_gui.core.options import count
 
 MAX_RUNS = 10_000_000
 MAX_RESULT_BYTES = 2**31
@@ -75,12 +74,6 @@ def running_to(engine: Engine, end: int) -> Job:
         yield (engine.step - before) * engine.runs
 
 
-def hold(engine: Engine, temperature: float) -> None:
-    """Go on at a constant temperature."""
-    course = engine.course
-    engine.follow(replace(course, schedule=course.schedule.replace(kind=CONSTANT, t0=float(temperature))))
-
-
 def outcome(engine: Engine, first_run: int) -> Group:
     course, frozen_steps = engine.course, engine.lanes.frozen_steps[: engine.runs]
     if engine.step < course.unattended_end:
@@ -131,7 +124,7 @@ def anneal(
             if temperatures is None:
                 yield from running_to(engine, end)
             for stage, temperature in enumerate(() if temperatures is None else temperatures, 1):
-                hold(engine, temperature)
+                engine.hold(temperature)
                 yield from running_to(engine, min(stage * stay, end))
         finally:
             finished.append(outcome(engine, first_run + group.start))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -38,11 +39,9 @@ class Breakpoints:
         ]
         limit = self.temperature_below
         if limit is not None and course.temperature(flips.last) < limit <= course.temperature(flips.first):
-            warm, cold = flips.first, flips.last
-            while cold - warm > 1:
-                middle = (warm + cold) // 2
-                warm, cold = (warm, middle) if course.temperature(middle) < limit else (middle, cold)
-            hits.append((cold, "temperature_below"))
+            steps = range(flips.first, flips.last + 1)
+            first_cold = bisect_left(steps, True, key=lambda step: course.temperature(step) < limit)
+            hits.append((steps[first_cold], "temperature_below"))
         return min(hits, default=None)
 
     def _flip_conditions(self, flips: Flips, best: int, fixed: FixedPoint) -> Iterator[tuple[str, NDArray[Any]]]:

@@ -1,7 +1,7 @@
 """Comparing settings over many runs: the rows, and what follows from the runs that have ended so far."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +14,8 @@ from bm_gui.core.fixed_point import fixed_point
 from bm_gui.core.messages import InputError
 from bm_gui.core.moments import Moments
 from bm_gui.core.network import Floats, Indices
-from bm_gui.core.settings import FIELDS, Settings, count
+from bm_gui.core.options import count
+from bm_gui.core.settings import Settings
 
 MOST_ROWS = 8
 RUNS = count("runs in a row", most=100_000)
@@ -148,42 +149,6 @@ def bars(found: Sequence[Standing]) -> Bins | None:
     levels = round(span / level) + 1
     merged = -(-levels // MOST_BARS)
     return Bins(low - level / 2, level * merged, max(6, -(-levels // merged)))
-
-
-SUMMARY_HEADER = (
-    "row", *FIELDS, "clamp", "runs", "mean_steps", "optimum", "optimum_is", "judged_by", "mean_energy",
-    "chance", "chance_low", "chance_high",
-)  # fmt: skip
-RUNS_HEADER = ("row", *FIELDS, "clamp", "run", "steps", "final_energy", "best_energy")
-CURVES_HEADER = ("row", "step", "mean_energy", "standard_deviation")
-
-
-def summary_table(rows: Sequence[Row], by_best: bool) -> Iterator[tuple[object, ...]]:
-    for number, standing in enumerate(standings(rows, by_best), 1):
-        if len(standing.runs):
-            kind = "best seen" if standing.row.ground_energy is None else "exact"
-            facts = len(standing.runs), standing.cost, standing.optimum, kind, "best" if by_best else "final"
-            yield number, *_setting_cells(standing.row), *facts, standing.energies.mean(), *standing.chance
-
-
-def runs_table(rows: Sequence[Row]) -> Iterator[tuple[object, ...]]:
-    for number, row in enumerate(rows, 1):
-        settings = _setting_cells(row)
-        for run in np.flatnonzero(row.ended):
-            yield number, *settings, run, row.steps[run], row.final_energies[run], row.best_energies[run]
-
-
-def curves_table(rows: Sequence[Row]) -> Iterator[tuple[object, ...]]:
-    for number, row in enumerate(rows, 1):
-        for step, mean, variance in zip(row.curve_steps, *row.curve.read(), strict=True):
-            if not math.isnan(mean):
-                yield number, step, mean, math.sqrt(variance)
-
-
-def _setting_cells(row: Row) -> list[object]:
-    course = row.course
-    clamp = " ".join(f"{course.network.name(neuron)}={value}" for neuron, value in course.clamp.items())
-    return [*(getattr(course.settings, name) for name in FIELDS), clamp]
 
 
 def _tie(row: Row, energy: float) -> float:

@@ -6,7 +6,8 @@ from typing import Any, Self
 import msgspec
 
 from bm_gui.core.messages import InputError
-from bm_gui.core.settings import COOLINGS, MAX_STEPS, Settings
+from bm_gui.core.options import MAX_STEPS
+from bm_gui.core.settings import COOLINGS, Settings
 
 GEOMETRIC, LOG, LG, CONSTANT = range(len(COOLINGS))
 ENDLESS = 10**13  # steps; about a day flat out

@@ -39,6 +39,10 @@ class Course:
     def clamp(self) -> dict[int, int]:
         return self.settings.clamp or {}
 
+    @property
+    def clamp_text(self) -> str:
+        return " ".join(f"{self.network.name(neuron)}={value}" for neuron, value in self.clamp.items())
+
     @cached_property
     def end(self) -> float:
         """The step at which the run stops unless it freezes first. It may be infinite."""

@@ -2,12 +2,14 @@
 
 import math
 import time
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bm_gui.core import kernel
+from bm_gui.core.cooling import CONSTANT
 from bm_gui.core.course import Course
 from bm_gui.core.fixed_point import aligned, fixed_point, padded
 from bm_gui.core.kernel import CHANGED, RUNNING, Journal, Lanes, Plan
@@ -96,6 +98,10 @@ class Engine:
             order_stream=self.streams.order,
             free=course.free,
         )
+
+    def hold(self, temperature: float) -> None:
+        """Go on at a constant temperature."""
+        self.follow(replace(self.course, schedule=self.course.schedule.replace(kind=CONSTANT, t0=float(temperature))))
 
     def slice_towards(self, end: int) -> Flips:
         """Run for some milliseconds, and not past step `end`. Where slices end has no effect on the runs."""

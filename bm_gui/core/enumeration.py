@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike, NDArray
 from bm_gui.core.fixed_point import fixed_point
 from bm_gui.core.messages import InputError
 from bm_gui.core.network import Floats, Indices, Network, State
-from bm_gui.core.settings import Settings, temperature
+from bm_gui.core.options import temperature
+from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import checked_clamp
 
 MAX_FREE = 24

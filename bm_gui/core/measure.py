@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import numpy as np
 
-from bm_gui.core.batch import Job, cores, groups_of, hold, in_threads, outcome, running_to
+from bm_gui.core.batch import Job, cores, groups_of, in_threads, outcome, running_to
 from bm_gui.core.comparison import Row
 from bm_gui.core.engine import Engine
 from bm_gui.core.enumeration import MAX_FREE, Landscape
@@ -62,7 +62,7 @@ def _scan_job(scan: Scan, group: range) -> Job:
     engine = Engine(scan.course, group.start, len(group))
     samples = np.empty((SAMPLES, len(group)))
     for point, temperature in enumerate(scan.temperatures):
-        hold(engine, temperature)
+        engine.hold(temperature)
         yield from running_to(engine, engine.step + SAMPLES * scan.spacing)
         for sample in samples:
             yield from running_to(engine, engine.step + scan.spacing)

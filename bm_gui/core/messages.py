@@ -1,6 +1,7 @@
 """Text for users, kept as a template and its arguments so that the window can translate it."""
 
 from collections.abc import Callable
+from functools import reduce
 
 
 class Message:
@@ -41,3 +42,7 @@ Progress = Callable[[float], None]
 
 def no_progress(fraction: float) -> None:
     """The `Progress` of work that nobody watches."""
+
+
+def listed(items: list[Message]) -> Message:
+    return reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), items)

@@ -1,6 +1,7 @@
 """The network: symmetric weights w, thresholds θ, and the energy E = −Σ_{i<j} w_ij x_i x_j + Σ_i θ_i x_i + offset."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -31,6 +32,11 @@ def check_size(neurons: int, links: int = 0) -> None:
         raise InputError("{count:,} neurons are more than the limit of {limit:,}.", count=neurons, limit=MAX_NEURONS)
     if links > MAX_LINKS:
         raise InputError("{count:,} links are more than the limit of {limit:,}.", count=links, limit=MAX_LINKS)
+
+
+def state_text(state: State) -> str:
+    """Such as 011."""
+    return (state.astype(np.uint8) + ord("0")).tobytes().decode()
 
 
 class _Mirrored(NamedTuple):
@@ -107,6 +113,13 @@ class Network:
             first, second = np.triu_indices(size, 1)
         return cls.from_links(size, first, second, 0.0, roles=np.repeat(ROLES, counts).tolist())
 
+    def replace(self, **changes: Any) -> Self:
+        """The network with other `links` (as the property gives them), `thresholds`, `names` or `roles`."""
+        parts: dict[str, Any] = {"thresholds": self.thresholds, "names": self.own_names, "roles": self.roles}
+        first, second, weights = changes.pop("links", None) or self.links
+        parts |= changes
+        return self.from_links(len(parts["thresholds"]), first, second, weights, offset=self.offset, **parts)
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return self.own_names or tuple(map(self.name, range(self.size)))
@@ -133,14 +146,21 @@ class Network:
         """The index of a neuron given by name or by 0-based index."""
         if isinstance(neuron, Integral) and 0 <= int(neuron) < self.size:
             return int(neuron)
-        if isinstance(neuron, str) and neuron in self._indices:
-            return self._indices[neuron]
+        if isinstance(neuron, str) and (found := self.find(neuron)) is not None:
+            return found
         raise InputError(
             "There is no neuron {neuron!r}. Give a name such as {name!r}, or an index from 0 to {last}.",
             neuron=neuron,
             name=self.name(0),
             last=self.size - 1,
         )
+
+    def find(self, name: str) -> int | None:
+        if self.own_names:
+            return self._indices.get(name)
+        # Listing a million default names would take half a second.
+        numbered = re.fullmatch("x([1-9][0-9]{0,9})", name)
+        return int(numbered[1]) - 1 if numbered and int(numbered[1]) <= self.size else None
 
     def neighbours(self, neuron: int) -> tuple[Indices, Floats]:
         """The neurons linked to this one, and the weights of those links."""
@@ -271,10 +291,15 @@ def _wrong_shape(what: Message, shape: tuple[int, ...], size: int) -> InputError
     return _wrong_count(what, math.prod(shape), size)
 
 
+def _texts(values: Iterable[str], what: Message, size: int) -> tuple[str, ...]:
+    texts = tuple(map(str, values if isinstance(values, Iterable) else [values]))
+    if len(texts) != size:
+        raise _wrong_count(what, len(texts), size)
+    return texts
+
+
 def _checked_names(names: Iterable[str], size: int) -> tuple[str, ...]:
-    checked = tuple(map(str, names))
-    if len(checked) != size:
-        raise _wrong_count(Message("names"), len(checked), size)
+    checked = _texts(names, Message("names"), size)
     if len(set(checked)) != size:
         raise InputError("Two neurons are named {name!r}.", name=Counter(checked).most_common(1)[0][0])
     return checked
@@ -283,10 +308,8 @@ def _checked_names(names: Iterable[str], size: int) -> tuple[str, ...]:
 def _role_codes(roles: Iterable[str] | None, size: int) -> NDArray[np.uint8]:
     if roles is None:
         return np.full(size, ROLES.index("visible"), np.uint8)
-    roles = list(roles)
-    if len(roles) != size:
-        raise _wrong_count(Message("roles"), len(roles), size)
-    for role in dict.fromkeys(map(str, roles)):
+    roles = _texts(roles, Message("roles"), size)
+    for role in dict.fromkeys(roles):
         if role not in ROLES:
             raise InputError("The role {role!r} is not one of {roles}.", role=role, roles=", ".join(ROLES))
     return np.array([ROLES.index(role) for role in roles], np.uint8)

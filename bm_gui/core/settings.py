@@ -1,60 +1,15 @@
 """The settings of a run, defined once: keyword arguments, command options and the saved form follow from them."""
 
 import math
-from collections.abc import Callable, Mapping, Set
-from dataclasses import dataclass
-from numbers import Integral, Real
+from collections.abc import Mapping, Set
 from typing import Any, Self
 
-import msgspec
-
 from bm_gui.core.messages import InputError, Message
+from bm_gui.core.options import Field, Options, choice, count, fraction, temperature
 
 RULES = ("gibbs", "metropolis", "half-threshold", "fixed-threshold")
 ORDERS = ("random", "sweep")
 COOLINGS = ("geometric", "log", "lg", "constant")
-MAX_STEPS = 2**62
-
-
-@dataclass(frozen=True)
-class Field:
-    """What a single-valued setting means and which values it takes."""
-
-    help: str
-    kind: type
-    allows: Callable[[Any], bool]
-    requirement: Message
-
-    def checked(self, name: str, value: object) -> Any:
-        """The value as a plain Python type, or an `InputError` that names the setting."""
-        if self.kind is not str and isinstance(value, Real):
-            # numpy's scalars would be compared in their own width, and its large integers rounded.
-            number = int(value) if isinstance(value, Integral) else float(value)
-            usable = self.allows(number) and (self.kind is float or number == math.floor(number))
-        else:
-            usable = self.kind is str and isinstance(value, str) and self.allows(value)
-        if not usable:
-            raise InputError(
-                "{name} must be {requirement}, not {value!r}.", name=name, requirement=self.requirement, value=value
-            )
-        return self.kind(value)
-
-
-def choice(help: str, choices: tuple[str, ...]) -> Field:
-    return Field(help, str, lambda value: value in choices, Message("one of {choices}", choices=", ".join(choices)))
-
-
-def count(help: str, least: int = 1, most: int = MAX_STEPS) -> Field:
-    requirement = Message("a whole number from {least:,} to {most:,}", least=least, most=most)
-    return Field(help, int, lambda value: least <= value <= most, requirement)
-
-
-def temperature(help: str) -> Field:
-    return Field(help, float, lambda value: 0 <= value < 1e300, Message("a finite temperature of 0 or more"))
-
-
-def fraction(help: str) -> Field:
-    return Field(help, float, lambda value: 0 < value < 1, Message("between 0 and 1, both excluded"))
 
 
 FIELDS = {
@@ -73,8 +28,10 @@ FIELDS = {
 }
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Settings(Options, frozen=True, kw_only=True):
     """Settings of a run. None leaves one to the source, or else to `suggest.complete`."""
+
+    described = FIELDS
 
     rule: str | None = None
     probability_threshold: float | None = None
@@ -94,9 +51,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     """The start state, one byte for each neuron."""
 
     def __post_init__(self) -> None:
-        for name, field in FIELDS.items():
-            if (value := getattr(self, name)) is not None:
-                msgspec.structs.force_setattr(self, name, field.checked(name, value))
+        super().__post_init__()
         if self.sweeps is not None and self.rate is not None:
             raise InputError("Give either sweeps or rate: the number of sweeps decides the rate.")
         if self.clamp is not None and not (
@@ -107,9 +62,6 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     @classmethod
     def from_keywords(cls, **keywords: Any) -> Self:
         """Settings as users pass them, where the start state is any sequence of 0 and 1."""
-        if unknown := keywords.keys() - set(cls.__struct_fields__):
-            known = ", ".join(cls.__struct_fields__)
-            raise InputError("There is no setting {name!r}. The settings are {known}.", name=min(unknown), known=known)
         if (start := keywords.get("start")) is not None:
             try:
                 if isinstance(start, Mapping | Set):  # its keys would pass for the state
@@ -117,14 +69,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
                 keywords["start"] = bytes((0, 1).index(value) for value in start)
             except (TypeError, ValueError):
                 raise InputError("start must hold a 0 or 1 for each neuron.") from None
-        return cls(**keywords)
-
-    def replace(self, **changes: Any) -> Self:
-        return type(self)(**msgspec.structs.asdict(self) | changes)
-
-    def given(self) -> dict[str, Any]:
-        """The settings that are not None."""
-        return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not None}
+        return super().from_keywords(**keywords)
 
     def over(self, source: Self) -> Self:
         """These settings, with the source's in place of those left out."""

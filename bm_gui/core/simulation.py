@@ -19,10 +19,11 @@ from bm_gui.core.engine import Engine, Flips
 from bm_gui.core.enumeration import MAX_FREE, Landscape
 from bm_gui.core.history import History
 from bm_gui.core.messages import InputError
-from bm_gui.core.network import Network, State
+from bm_gui.core.network import Network, State, state_text
+from bm_gui.core.options import count
 from bm_gui.core.recent import REMEMBERED, Recent
 from bm_gui.core.recording import Change, Checkpoint, Clamp, Flip, Intervention, Recording
-from bm_gui.core.settings import Settings, count
+from bm_gui.core.settings import Settings
 from bm_gui.core.tally import Tally
 from bm_gui.core.trace import Trace
 from bm_gui.core.update import Update
@@ -195,7 +196,7 @@ class Run:
             run=self.run,
             interventions=list(self.interventions),
             step=self.step,
-            state=(self.state + ord("0")).tobytes().decode(),
+            state=state_text(self.state),
             horizon=self.horizon,
             checkpoints=self._history.worth_saving(self.step - REMEMBERED),
             trace=self.trace.saved(self.horizon),
@@ -228,7 +229,7 @@ class Run:
                 self._best_step_reached = max(self._best_step_reached, snapshot.best_step)
         self._apply_due()
         yield from self.seeking(recording.step)
-        if self.step != recording.step or recording.state not in ("", (self.state + ord("0")).tobytes().decode()):
+        if self.step != recording.step or recording.state not in ("", state_text(self.state)):
             raise damaged
 
     def _slice(self, target: int, breakpoints: Breakpoints | None = None) -> Flips:

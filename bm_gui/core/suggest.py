@@ -1,11 +1,10 @@
 """Settings suggested by the weights, for whatever neither the user nor the source gives."""
 
-import secrets
-
 import numpy as np
 
 from bm_gui.core.messages import InputError
 from bm_gui.core.network import Floats, Network
+from bm_gui.core.options import new_seed
 from bm_gui.core.settings import Settings
 
 # In units of a neuron's scale. Spin glasses freeze at about 1, and little changes below a tenth of that.
@@ -69,7 +68,7 @@ def complete(network: Network, settings: Settings) -> Settings:
         t_final=t_final,
         rate=None if settings.sweeps else 0.95,
         updates_per_temperature=free if settings.sweeps else _stay(network, free, sweeps=20, temperatures=40),
-        seed=secrets.randbelow(1_000_000),
+        seed=new_seed(),
     )
     return suggested.replace(**settings.given() | {"clamp": clamp})
 

@@ -10,10 +10,11 @@ import msgspec
 import numpy as np
 
 from bm_gui.core.messages import InputError, Message
-from bm_gui.core.network import MAX_MAGNITUDE, Network, State, check_size
+from bm_gui.core.network import MAX_MAGNITUDE, Network, State, check_size, state_text
 from bm_gui.core.recording import Recording
 from bm_gui.core.settings import Settings
 from bm_gui.files.atomic import FilePath, replacing
+from bm_gui.files.readable_json import formatted
 from bm_gui.files.text import Source
 from bm_gui.learning.options import Training
 from bm_gui.problems.colouring import ColouringRecipe
@@ -26,7 +27,7 @@ from bm_gui.problems.queens import QueensRecipe
 from bm_gui.problems.salesman import SalesmanRecipe
 
 FORMAT, VERSION, SUFFIX = "bm-gui", 1, ".bm.json"
-ROWS_AT_ONCE, BYTES_AT_ONCE = 20_000, 200_000
+BYTES_AT_ONCE = 200_000
 BETWEEN_LINKS = re.compile(rb"\]\s*,(?=\s*\[)")
 
 AnyRecipe = MaxCutRecipe | IsingRecipe | MemoryRecipe | QueensRecipe | ColouringRecipe | SalesmanRecipe
@@ -139,22 +140,22 @@ def save(problem: Problem, path: FilePath) -> None:
         description=problem.description,
         notes=problem.notes,
         settings=settings.replace(start=None, clamp=clamp),
-        start=None if settings.start is None else _digits(np.frombuffer(settings.start, np.uint8)),
+        start=None if settings.start is None else state_text(np.frombuffer(settings.start, np.uint8)),
         speed="flat out" if problem.speed == math.inf else problem.speed and float(problem.speed),
         recipe=recipe,
         network=_saved_network(problem) if recipe is None else None,
         positions=None if problem.positions is None else problem.positions.tolist(),
         grid=problem.grid and (int(problem.grid[0]), int(problem.grid[1])),
-        patterns=None if problem.patterns is None else [_digits(row) for row in problem.patterns],
+        patterns=None if problem.patterns is None else [state_text(row) for row in problem.patterns],
         training=problem.training,
         recording=problem.recording,
     )
-    parts = msgspec.to_builtins(document, enc_hook=lambda raw_links: [])
-    if recipe is None and network.link_count:
-        # A million links at once would hold the GIL, and so the window, for a noticeable time.
-        parts["network"]["links"] = np.rec.fromarrays(list(network.links))
+    # The links stay an array, which is written a piece at a time.
+    parts = msgspec.to_builtins(document, enc_hook=lambda _: None)
+    if recipe is None:
+        parts["network"]["links"] = np.rec.fromarrays(list(network.links)) if network.link_count else []
     with replacing(path) as file:
-        file.writelines(_formatted(parts, ""))
+        file.writelines(formatted(parts))
         file.write("\n")
 
 
@@ -219,36 +220,8 @@ def _saved_network(problem: Problem) -> SavedNetwork:
     )
 
 
-def _digits(state: State) -> str:
-    return (state.astype(np.uint8) + ord("0")).tobytes().decode()
-
-
 def _bits(rows: list[str]) -> State:
     bits = np.frombuffer("".join(rows).encode(), np.uint8) - np.uint8(ord("0"))
     if (bits > 1).any() or len(set(map(len, rows))) > 1:
         raise _damaged(Message("states and patterns must be rows of 0 and 1, of equal length"))
     return bits.reshape(len(rows), len(rows[0]) if rows else 0)
-
-
-def _formatted(value: Any, indent: str, key: str = "") -> Iterator[str]:
-    """JSON with a line for each key and for each row of a table, but not for each number."""
-    inner = indent + "  "
-    if isinstance(value, dict) and value:
-        for index, (name, part) in enumerate(value.items()):
-            yield f"{',' if index else '{'}\n{inner}{_json(str(name))}: "
-            yield from _formatted(part, inner, name)
-        yield f"\n{indent}}}"
-    elif isinstance(value, np.ndarray) or (
-        isinstance(value, list | tuple) and value and (key == "patterns" or isinstance(value[0], list | tuple | dict))
-    ):
-        for first in range(0, len(value), ROWS_AT_ONCE):
-            yield f"{',' if first else '['}\n{inner}"
-            rows = value[first : first + ROWS_AT_ONCE]
-            yield f",\n{inner}".join([_json(row) for row in (rows.tolist() if isinstance(rows, np.ndarray) else rows)])
-        yield f"\n{indent}]"
-    else:
-        yield _json(value)
-
-
-def _json(value: object) -> str:
-    return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()

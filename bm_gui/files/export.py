@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from bm_gui.core.messages import InputError, Message
+from bm_gui.core.messages import InputError, Message, listed
 from bm_gui.core.network import Network, State
 from bm_gui.files.atomic import FilePath, replacing
 from bm_gui.files.cells import MAX_CELLS, TEXT_MARK, TRUTH
 from bm_gui.files.text import as_number
-from bm_gui.problems.constrained import listed
 
 MAX_TABLE_NEURONS = math.isqrt(MAX_CELLS) - 2
 FORMULA_START = re.compile(rf"[\s=+\-@{TEXT_MARK}]")

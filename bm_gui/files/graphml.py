@@ -5,7 +5,7 @@ from io import StringIO
 import networkx as nx
 
 from bm_gui.core.messages import Progress
-from bm_gui.files.gml import graph_problem
+from bm_gui.files.graphs import graph_problem
 from bm_gui.files.text import Source
 from bm_gui.problems.max_cut import MaxCut
 

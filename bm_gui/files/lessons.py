@@ -15,7 +15,8 @@ import msgspec
 from bm_gui.core.comparison import Row, sweep
 from bm_gui.core.course import Course
 from bm_gui.core.messages import InputError, Message, Progress, no_progress
-from bm_gui.core.settings import MAX_STEPS, Settings
+from bm_gui.core.options import MAX_STEPS
+from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import checked_clamp
 from bm_gui.files.examples import example_files
 from bm_gui.files.load import load

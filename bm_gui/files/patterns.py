@@ -10,7 +10,7 @@ import numpy as np
 
 from bm_gui.core.messages import InputError, Progress, no_progress
 from bm_gui.core.network import State
-from bm_gui.core.settings import count
+from bm_gui.core.options import count
 from bm_gui.files.atomic import FilePath
 from bm_gui.files.cells import WORKBOOK_STARTS, Row, as_matrix, cell, counts_up, file_rows, text_rows
 from bm_gui.files.text import Source, read_file

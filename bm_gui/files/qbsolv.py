@@ -1,6 +1,6 @@
 """qbsolv files: `p qubo topology maxNodes nNodes nCouplers`, then `i j q` from 0, each counting once."""
 
-from bm_gui.files.biqmac import qubo
+from bm_gui.files.imported import qubo
 from bm_gui.files.link_list import problem_line, read_entries, without_comments
 from bm_gui.files.text import Source, words_by_line
 from bm_gui.problems.qubo import Qubo

@@ -1,13 +1,13 @@
 """Options and start weights that suit the network. All sizes scale with T, so training is alike at any temperature."""
 
 import math
-import secrets
 
 import numpy as np
 from scipy.special import logit
 
 from bm_gui.core.engine import LANES
 from bm_gui.core.network import Floats
+from bm_gui.core.options import new_seed, rounded
 from bm_gui.learning.curve import QUICK_WORK, Divergence
 from bm_gui.learning.options import LEAST, MOST, Training
 from bm_gui.learning.task import Task
@@ -32,12 +32,12 @@ def complete(divergence: Divergence, training: Training) -> Training:
     suited = Training(
         method=method,
         epochs=epochs,
-        learning_rate=min(max(float(f"{rate * temperature:.2g}"), LEAST), MOST),
+        learning_rate=min(max(rounded(rate * temperature), LEAST), MOST),
         optimiser=optimiser,
         temperature=temperature,
         batch=batch,
         retries=100 if method == "exact" and optimiser == "adam" else 0,
-        seed=secrets.randbelow(1_000_000),
+        seed=new_seed(),
     )
     return training.over(suited)
 

@@ -1,12 +1,10 @@
 """The options of training, defined once: keyword arguments, command options and the saved form follow from them."""
 
-from typing import Any, Self
+from typing import Self
 
-import msgspec
-
-from bm_gui.core.messages import InputError, Message
+from bm_gui.core.messages import Message
+from bm_gui.core.options import Field, Options, choice, count
 from bm_gui.core.settings import FIELDS as RUN_FIELDS
-from bm_gui.core.settings import Field, choice, count
 
 METHODS = ("sampled", "exact", "cd", "ackley")
 OPTIMISERS = ("adam", "plain", "sign")
@@ -30,8 +28,10 @@ FIELDS = {
 }
 
 
-class Training(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+class Training(Options, frozen=True, kw_only=True):
     """Options of training. None leaves one to the source, or else to what suits the network."""
+
+    described = FIELDS
 
     method: str | None = None
     epochs: int | None = None
@@ -41,24 +41,6 @@ class Training(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, fo
     batch: int | None = None
     retries: int | None = None
     seed: int | None = None
-
-    def __post_init__(self) -> None:
-        for name, value in self.given().items():
-            msgspec.structs.force_setattr(self, name, FIELDS[name].checked(name, value))
-
-    @classmethod
-    def from_keywords(cls, **keywords: Any) -> Self:
-        if unknown := keywords.keys() - FIELDS.keys():
-            known = ", ".join(FIELDS)
-            raise InputError("There is no setting {name!r}. The settings are {known}.", name=min(unknown), known=known)
-        return cls(**keywords)
-
-    def replace(self, **changes: Any) -> Self:
-        return self.from_keywords(**msgspec.structs.asdict(self) | changes)
-
-    def given(self) -> dict[str, Any]:
-        """The options that are not None."""
-        return {name: value for name, value in msgspec.structs.asdict(self).items() if value is not None}
 
     def over(self, source: Self | None) -> Self:
         """These options, with the source's in place of those left out. Another method brings its own step sizes."""

@@ -1,6 +1,5 @@
 """One phase on the engine: start at random, anneal to the working temperature, then count."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -58,7 +57,7 @@ def sample(
         group = starts[run : run + LANES]
         engine = Engine(course, run, len(group), group)
         for factor, sweeps in protocol.stages:
-            engine.follow(replace(course, schedule=course.schedule.replace(t0=factor * temperature)))
+            engine.hold(factor * temperature)
             engine.run_to(engine.step + sweeps * sweep)
         masks = engine.lanes.states  # one bit for each run
         for _ in range(protocol.counted):

@@ -10,6 +10,7 @@ from bm_gui.core.engine import LANES
 from bm_gui.core.enumeration import Landscape
 from bm_gui.core.messages import Message, Progress, no_progress
 from bm_gui.core.network import Floats, Network, State
+from bm_gui.core.options import rounded
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import checked_clamp, suggest_temperatures
 from bm_gui.learning.curve import Divergence
@@ -38,7 +39,7 @@ def working_settings(network: Network, temperature: float, clamp: Mapping[int, i
         rule="gibbs",
         order="random",
         cooling="geometric",
-        t0=float(f"{max(5 * temperature, suggest_temperatures(network)[0]):.2g}"),
+        t0=rounded(max(5 * temperature, suggest_temperatures(network)[0])),
         t_final=temperature / 4,
         rate=0.9,
         updates_per_temperature=20 * (network.size - len(held)),

@@ -1,12 +1,11 @@
 """Problems whose constraints are penalties in the energy, so that some states are no answer."""
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
-from bm_gui.core.messages import Message
+from bm_gui.core.messages import Message, listed
 from bm_gui.core.network import Indices, State
 from bm_gui.problems.problem import Problem
 
@@ -50,10 +49,6 @@ class Constrained(Problem):
 def counted(*constraints: tuple[Message, object]) -> list[Message]:
     """The constraints whose count is not 0, each with its count."""
     return [Message("{what}: {count:,}", what=what, count=count) for what, count in constraints if count]
-
-
-def listed(items: list[Message]) -> Message:
-    return reduce(lambda first, second: Message("{first}; {second}", first=first, second=second), items)
 
 
 def pairs_within(groups: NDArray[np.integer]) -> tuple[Indices, Indices]:

@@ -41,7 +41,7 @@ def with_values(
         parts["roles"] = _replaced(network.roles, roles)
     if not parts:
         return problem
-    edited = _rebuilt(network, **parts)
+    edited = network.replace(**parts)
     if parts.keys() <= {"names", "roles"} and problem.recipe is None:
         return _fitting_patterns(problem, replace(problem, network=edited, recording=None))
     return _fitting_patterns(problem, _plain(problem, edited))
@@ -56,10 +56,9 @@ def moved(problem: Problem, positions: Floats, neuron: int, position: ArrayLike)
 
 def with_neuron(problem: Problem, positions: Floats, position: ArrayLike) -> Problem:
     """Add an unlinked visible neuron after the others."""
-    network, taken = problem.network, set(problem.network.names)
-    name = next(name for number in count(network.size + 1) if (name := f"x{number}") not in taken)
-    edited = _rebuilt(
-        network,
+    network = problem.network
+    name = next(name for number in count(network.size + 1) if network.find(name := f"x{number}") is None)
+    edited = network.replace(
         thresholds=[*network.thresholds, 0.0],
         names=network.own_names and [*network.own_names, name],
         roles=[*network.roles, "visible"],
@@ -76,8 +75,7 @@ def without_neuron(problem: Problem, positions: Floats, neuron: int) -> Problem:
     kept = np.delete(np.arange(network.size), neuron)
     first, second, weights = network.links
     stays = (first != neuron) & (second != neuron)
-    edited = _rebuilt(
-        network,
+    edited = network.replace(
         links=((first - (first > neuron))[stays], (second - (second > neuron))[stays], weights[stays]),
         thresholds=network.thresholds[kept],
         names=[network.names[index] for index in kept],
@@ -90,8 +88,31 @@ def with_network(problem: Problem, network: Network) -> Problem:
     """Put a whole other network in, as from a pasted table. One of the same size keeps the roles and the layout."""
     old = problem.network
     if network.size == old.size:
-        return _plain(problem, _rebuilt(network, names=network.own_names or old.own_names, roles=old.roles))
+        return _plain(problem, network.replace(names=network.own_names or old.own_names, roles=old.roles))
     return replace(_resized(problem, network, np.full(network.size, -1), None), patterns=None)
+
+
+def untrained(problem: Problem) -> Problem:
+    """Every weight and threshold back to 0. The links stay."""
+    network = problem.network
+    return problem.plain(network.replace(links=(*network.links[:2], 0.0), thresholds=np.zeros(network.size)))
+
+
+def merged(before: Network, trained: Network, edited: Network) -> Network:
+    """`edited` and `trained` both come from `before`. Whatever the edit left alone takes its trained value."""
+    if edited is before:
+        return trained
+    origins = np.arange(edited.size) if edited.size == before.size else origins_by_name(before, edited)
+    first, second, weights = edited.links
+    weights, thresholds = weights.copy(), edited.thresholds.copy()
+    keys = origins[first] * before.size + origins[second]
+    old_keys = before.links[0].astype(np.int64) * before.size + before.links[1]
+    keys[origins[second] < 0] = -1
+    _, new, old = np.intersect1d(keys, old_keys, return_indices=True)
+    weights[new] = np.where(weights[new] == before.links[2][old], trained.links[2][old], weights[new])
+    untouched = (origins >= 0) & (thresholds == before.thresholds[origins])
+    thresholds[untouched] = trained.thresholds[origins[untouched]]
+    return edited.replace(links=(first, second, weights), thresholds=thresholds)
 
 
 def weight_between(network: Network, first: int, second: int) -> float | None:
@@ -99,6 +120,11 @@ def weight_between(network: Network, first: int, second: int) -> float | None:
     neighbours, weights = network.neighbours(first)
     place = int(np.searchsorted(neighbours, second))
     return float(weights[place]) if place < len(neighbours) and neighbours[place] == second else None
+
+
+def origins_by_name(before: Network, after: Network) -> Indices:
+    """For each neuron after an edit, its index before it, or −1."""
+    return np.array([-1 if (index := before.find(name)) is None else index for name in after.names])
 
 
 def renumbered(settings: Settings, network: Network, origins: Indices) -> Settings:
@@ -137,13 +163,6 @@ def _relinked(network: Network, weights: Mapping[Pair, float | None]) -> tuple[I
     keys = np.concatenate([keys[kept], np.array(list(added), np.int64)])
     order = np.argsort(keys, kind="stable")
     return *np.divmod(keys[order], network.size), np.append(values[kept], list(added.values()))[order]
-
-
-def _rebuilt(network: Network, **changes: Any) -> Network:
-    parts: dict[str, Any] = {"thresholds": network.thresholds, "names": network.own_names, "roles": network.roles}
-    first, second, weights = changes.pop("links", None) or network.links
-    parts |= changes
-    return Network.from_links(len(parts["thresholds"]), first, second, weights, offset=network.offset, **parts)
 
 
 def _plain(problem: Problem, network: Network, **changes: Any) -> Problem:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from bm_gui.core.messages import Message
 from bm_gui.core.network import Floats, Indices, Network, State, check_size
+from bm_gui.core.options import rounded
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import suggest_temperatures
 from bm_gui.problems.problem import Problem
@@ -71,6 +72,6 @@ class MaxCutRecipe(Recipe, frozen=True, tag="max-cut"):
         network = cut_network(self.size, first[linked], second[linked], np.ones(np.count_nonzero(linked)))
         hot, cold = suggest_temperatures(network)
         settings = Settings(
-            t0=float(f"{2 * hot:.2g}"), t_final=float(f"{cold:.2g}"), rate=0.95, updates_per_temperature=4 * self.size
+            t0=rounded(2 * hot), t_final=rounded(cold), rate=0.95, updates_per_temperature=4 * self.size
         )
         return MaxCut(network=network, recipe=self, settings=settings, speed=watching_speed(settings))

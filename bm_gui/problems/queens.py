@@ -42,23 +42,24 @@ class QueensRecipe(Recipe, frozen=True, tag="queens"):
 class Queens(Constrained):
     recipe: QueensRecipe
 
-    def attacks(self, state: State) -> tuple[Indices, Indices]:
-        """The pairs of squares whose queens share a row, a column or a diagonal."""
-        first, second, _ = self.network.links
-        both = np.flatnonzero(state[first] & state[second])
-        return first[both], second[both]
+    def lines(self, state: State) -> tuple[Indices, ...]:
+        """Each queen's row, column and two diagonals."""
+        row, column = np.divmod(np.flatnonzero(state), self.recipe.size)
+        return row, column, row + column, row - column + self.recipe.size
+
+    def attacks(self, state: State) -> int:
+        """How many pairs of queens share a line."""
+        counts = np.concatenate([np.bincount(line) for line in self.lines(state)])
+        return int((counts * (counts - 1)).sum()) // 2
 
     def objective(self, state: ArrayLike) -> float | None:
         """The number of queens in a solution."""
         return None if self.broken(self.network.as_state(state)) else float(self.recipe.size)
 
     def broken(self, state: State) -> list[Message]:
-        size = self.recipe.size
-        row, column = np.divmod(np.flatnonzero(state), size)
-        lines = np.concatenate([np.bincount(line) for line in (row, column, row + column, row - column + size)])
         return counted(
-            (Message("pairs of queens that attack each other"), (lines * (lines - 1)).sum() // 2),
-            (Message("queens missing"), max(0, size - row.size)),
+            (Message("pairs of queens that attack each other"), self.attacks(state)),
+            (Message("queens missing"), max(0, self.recipe.size - np.count_nonzero(state))),
         )
 
     def valid_answer(self, state: State) -> Message:

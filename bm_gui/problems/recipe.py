@@ -9,6 +9,7 @@ import numpy as np
 
 from bm_gui.core.cooling import Schedule
 from bm_gui.core.messages import InputError, Message
+from bm_gui.core.options import rounded
 from bm_gui.core.settings import Settings
 from bm_gui.problems.problem import Problem
 
@@ -64,4 +65,4 @@ def stable_random(seed: int) -> np.random.RandomState:
 def watching_speed(settings: Settings) -> float:
     """The round number of steps a second at which a run with these temperatures, rate and stay is worth watching."""
     steps = Schedule.of(settings.over(Settings(cooling="geometric")), free=1).end()
-    return float(f"{steps / WATCHING_SECONDS:.2g}")
+    return rounded(steps / WATCHING_SECONDS)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from bm_gui.core.messages import InputError, Message
 from bm_gui.core.network import MAX_MAGNITUDE, Floats, Indices, Network, State
+from bm_gui.core.options import rounded
 from bm_gui.core.settings import Settings
 from bm_gui.core.suggest import SUGGESTED_WORK
 from bm_gui.problems.constrained import Constrained, counted, pairs_within
@@ -59,8 +60,8 @@ class SalesmanRecipe(Recipe, frozen=True, tag="salesman"):
         settings = Settings(
             rule="metropolis",
             order="sweep",
-            t0=float(f"{HOT * penalty:.2g}"),
-            t_final=float(f"{COLD * penalty:.2g}"),
+            t0=rounded(HOT * penalty),
+            t_final=rounded(COLD * penalty),
             rate=0.99,
             updates_per_temperature=sweeps * network.size,
         )

@@ -76,7 +76,7 @@ def test_the_ground_states_of_four_queens_are_its_two_solutions():
     assert [problem.objective(state) for state in ground] == [4, 4]
     diagonal = np.eye(4, dtype=np.uint8).ravel()
     assert problem.objective(diagonal) is None
-    assert len(problem.attacks(diagonal)[0]) == 6
+    assert problem.attacks(diagonal) == 6
     assert str(problem.answer(diagonal)) == "Not valid: pairs of queens that attack each other: 6"
 
 

@@ -11,9 +11,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
-from bm_gui.ui import app
 from bm_gui.ui.live.layout import lay_out
 from bm_gui.ui.network.hover import neuron_facts
+from bm_gui.ui.toolkit.system import check_platform
 from bm_gui.ui.toolkit.theme import theme
 from tests.networks import TEXTBOOK, TRAP, random_network, torus
 from tests.ui.driver import spin
@@ -194,7 +194,7 @@ def test_no_display_is_explained(monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
         monkeypatch.delenv(name, raising=False)
     with pytest.raises(ValueError, match="no display"):
-        app.check_platform()
+        check_platform()
 
 
 def test_deleting_the_window_in_mid_run_stops_the_thread(show):

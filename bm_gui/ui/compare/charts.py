@@ -44,10 +44,8 @@ class Chart(Plot):
             self.getAxis("bottom").setTicks(None if ticks is None else [ticks])
 
     def _log_ticks(self, low: float, high: float) -> list[tuple[float, str]]:
-        fitting, decades = (
-            max(2, (self.width() - theme().px(70)) // theme().px(46)),
-            range(math.floor(low), math.ceil(high) + 1),
-        )
+        fitting = max(2, (self.width() - theme().px(70)) // theme().px(46))
+        decades = range(math.floor(low), math.ceil(high) + 1)
         for factors in (range(1, 10), (1, 2, 5), (1, 3), (1,)):
             ticks = [factor * 10.0**decade for decade in decades for factor in factors]
             ticks = [tick for tick in ticks if low <= math.log10(tick) <= high]
@@ -79,11 +77,9 @@ class MeanChart(Chart):
             row = standings[index].row
             steps, (means, variances) = np.array(row.curve_steps, float), row.curve.read()
             shown = np.isfinite(means) & (steps >= logarithmic)
-            xs, means, spread = (
-                np.log10(steps[shown]) if logarithmic else steps[shown],
-                means[shown],
-                variances[shown] ** 0.5,
-            )
+            xs = np.log10(steps[shown]) if logarithmic else steps[shown]
+            means = means[shown]
+            spread = variances[shown] ** 0.5
             heights.append(np.concatenate([means - spread, (means + spread)[::-1]]))
             items[0].setData(np.concatenate([xs, xs[::-1]]), heights[-1])
             items[1].setData(xs, means)
@@ -102,10 +98,8 @@ class ChanceChart(Chart):
         self._marks = list(map(self.marks, colours, SYMBOLS))
 
     def show_standings(self, standings: list[Standing]) -> None:
-        rows, chances = (
-            [standing.row for standing in standings],
-            100 * np.array([standing.chance for standing in standings]),
-        )
+        rows = [standing.row for standing in standings]
+        chances = 100 * np.array([standing.chance for standing in standings])
         swept = swept_setting(rows)
         values = [getattr(row.course.settings, swept) if swept else None for row in rows]
         numeric = all(isinstance(value, int | float) for value in values)

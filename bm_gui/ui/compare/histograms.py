@@ -16,6 +16,7 @@ from bm_gui.ui.live.frame import Frame
 from bm_gui.ui.live.panel import Canvas
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import energy_text, number, tr
+from bm_gui.ui.toolkit.keys import ENTER_KEYS, claim
 from bm_gui.ui.toolkit.painting import LEFT, draw_text
 from bm_gui.ui.toolkit.plots import pg
 from bm_gui.ui.toolkit.theme import theme
@@ -107,18 +108,14 @@ class Histograms(Canvas):
             menu.popup(event.globalPos())
 
     def event(self, event: QEvent) -> bool:
-        # The arrows would otherwise step the run.
-        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and event.key() in ARROWS:
-            event.accept()
-            return True
-        return super().event(event)
+        return claim(event, ARROWS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         places = self.places()
         here = places.index(self._pointed) if self._pointed else None
         if places and event.key() in ARROWS:
             self._point_at(places[0 if here is None else (here + ARROWS[Qt.Key(event.key())]) % len(places)])
-        elif here is not None and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif here is not None and event.key() in ENTER_KEYS:
             self._open(places[here])
         else:
             super().keyPressEvent(event)

@@ -51,8 +51,7 @@ def chance_text(chance: Chance, with_interval: bool = True) -> str:
 
 def _setting_text(row: Row, name: str) -> str:
     if name == "clamp":
-        held = " ".join(f"{row.course.network.name(neuron)}={value}" for neuron, value in row.course.clamp.items())
-        return held or tr("no clamps")
+        return row.course.clamp_text or tr("no clamps")
     if name == "start":
         return tr("given start") if row.course.settings.start else tr("random start")
     value = value_text(row, name)

@@ -66,7 +66,7 @@ class CompareModel(QObject):
             fill_scan(scan, progress)
 
         self.scan, self.onsager, self._filling_rows = scan, self._onsager(scan), False
-        self.task.start(work, lambda _: None)
+        self.task.start(work)
         self.changed.emit()
 
     def remove(self, row: Row) -> None:

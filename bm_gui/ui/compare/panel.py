@@ -5,16 +5,15 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer, Slot
 from PySide6.QtWidgets import QLineEdit, QMenu, QSizePolicy, QStackedLayout
 
-from bm_gui.core import comparison
 from bm_gui.core.comparison import Row, sweep
 from bm_gui.core.course import Course
 from bm_gui.core.messages import InputError
 from bm_gui.core.scan import SAMPLES, SCAN_HEADER, Scan, suggested_ends
+from bm_gui.files import comparison_tables
 from bm_gui.files.export import write_csv
 from bm_gui.ui.compare.labels import named_values, row_titles
 from bm_gui.ui.compare.model import CURRENT, SCAN, CompareModel
@@ -25,11 +24,11 @@ from bm_gui.ui.live.frame import Frame
 from bm_gui.ui.live.panel import Panel
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.dialogs import choose_file
-from bm_gui.ui.toolkit.fields import parse_number
+from bm_gui.ui.toolkit.fields import parse_number, whole_if_it_is
 from bm_gui.ui.toolkit.i18n import tr
-from bm_gui.ui.toolkit.painting import CENTRE, RIGHT
+from bm_gui.ui.toolkit.painting import RIGHT
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, TaskProgress, button, choices, column, described, label, row
+from bm_gui.ui.toolkit.widgets import Choices, Remark, TaskProgress, button, column, described, label, row
 
 FIRST_REDRAWS, LATER_REDRAWS = 100, 500  # milliseconds apart: the more runs have ended, the less the picture changes
 Table = Callable[[], Iterable[Iterable[object]]]
@@ -52,18 +51,18 @@ class ComparePanel(Panel):
             CURRENT: tr("Current settings"),
             SCAN: tr("Temperature scan"),
         }
-        self._subject = choices("compare_subject", tr("What to compare"), tr("What to compare"), subjects)
-        self._subject.setSizeAdjustPolicy(self._subject.SizeAdjustPolicy.AdjustToContents)
-        self._subject.setCurrentIndex(self._subject.findData(model.subject))
+        self._subject = Choices(
+            "compare_subject", tr("What to compare"), tr("What to compare"), subjects, full_width=True
+        )
         self._subject.activated.connect(self._choose_subject)
         self._values = described(
             QLineEdit(), "compare_values", tr("Values"), tr("Numbers, separated by commas or spaces")
         )
         self._values.textEdited.connect(self._note_values)
-        self._runs = described(QLineEdit(model.runs), "compare_runs", tr("Runs"), tr("Independent runs of each"))
+        self._runs = described(QLineEdit(), "compare_runs", tr("Runs"), tr("Independent runs of each"))
         self._runs.setAlignment(RIGHT)
         self._runs.setFixedWidth(theme().px(66))
-        self._runs.textEdited.connect(self._note_runs)
+        self._runs.textChanged.connect(self._note_runs)
         for field in (self._values, self._runs):
             field.returnPressed.connect(self._start)
         self._go = button("compare_start", "", tr("Compare"), self._start, primary=True)
@@ -71,14 +70,9 @@ class ComparePanel(Panel):
         self._clear = button(
             "compare_clear", "", tr("Clear the results"), lambda: model.clear(model.subject == SCAN), "delete-outline"
         )
-        self._error, self._hint = Remark(), label(look="muted")
-        self._error.setObjectName("compare_error")
-        self._hint.setObjectName("compare_hint")
-        self._hint.setAlignment(CENTRE)
+        self._error, self._hint = Remark(name="compare_error"), label(look="muted", name="compare_hint", centred=True)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._empty = label(look="muted", wrap=True)
-        self._empty.setObjectName("compare_empty")
-        self._empty.setAlignment(CENTRE)
+        self._empty = label(look="muted", wrap=True, name="compare_empty", centred=True)
         self._empty.setMargin(theme().px(24))
         self._pages = QStackedLayout()
         self._pages.addWidget(self._empty)
@@ -143,6 +137,9 @@ class ComparePanel(Panel):
             return
         model, view = self._model, self._filled_view()
         self._redraw.setInterval(FIRST_REDRAWS)
+        self._subject.show_value(model.subject)
+        if self._runs.text() != model.runs:
+            self._runs.setText(model.runs)
         verb, tip, invitation = _wording(model.subject)
         self._go.setText(verb)
         described(self._go, "compare_start", verb, tip)
@@ -188,7 +185,8 @@ class ComparePanel(Panel):
         self._error.say()
         try:
             # In mid-run the frame's course starts from the last intervention, and these runs start from step 0.
-            course, runs = Course.start(frame.problem.network, frame.course.settings), _number(self._runs.text())
+            course = Course.start(frame.problem.network, frame.course.settings)
+            runs = whole_if_it_is(parse_number(self._runs.text()))
             if subject == CURRENT:
                 model.add(Row(course, runs))
             elif subject == SCAN:
@@ -211,15 +209,15 @@ class ComparePanel(Panel):
             (
                 tr("Summary of each row…"),
                 "summary",
-                comparison.SUMMARY_HEADER,
-                partial(comparison.summary_table, rows, model.by_best),
+                comparison_tables.SUMMARY_HEADER,
+                partial(comparison_tables.summary_table, rows, model.by_best),
             ),
-            (tr("Every run…"), "runs", comparison.RUNS_HEADER, partial(comparison.runs_table, rows)),
+            (tr("Every run…"), "runs", comparison_tables.RUNS_HEADER, partial(comparison_tables.runs_table, rows)),
             (
                 tr("Mean energy by step…"),
                 "curves",
-                comparison.CURVES_HEADER,
-                partial(comparison.curves_table, rows),
+                comparison_tables.CURVES_HEADER,
+                partial(comparison_tables.curves_table, rows),
             ),
         ):
             menu.addAction(title, partial(self._save, name, header, table))
@@ -268,13 +266,9 @@ def _suggested_values(course: Course, subject: str) -> str:
     return ", ".join(f"{value:.3g}" for value in values)
 
 
-def _number(text: str) -> Any:
-    """A whole number stays one, for the sake of messages. The core refuses any other where it needs one."""
-    value = parse_number(text)
-    return int(value) if value == int(value) and abs(value) < 2**63 else float(value)
-
-
 def _numbers(text: str) -> list[float]:
     """Commas separate the numbers unless semicolons do, as in 0,8; 0,9."""
     text = unicodedata.normalize("NFKC", text)
-    return [_number(word) for word in re.split(r"[;\s]+" if ";" in text else r"[,、\s]+", text) if word]
+    return [
+        whole_if_it_is(parse_number(word)) for word in re.split(r"[;\s]+" if ";" in text else r"[,、\s]+", text) if word
+    ]

@@ -19,7 +19,7 @@ from bm_gui.ui.toolkit.i18n import energy_text, tr
 from bm_gui.ui.toolkit.legend import Entry, Legend, Mark, line_mark
 from bm_gui.ui.toolkit.names import caveat
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import choices, column, row
+from bm_gui.ui.toolkit.widgets import Choices, column, row
 
 ROOM_FOR_ALL_PLOTS = 1150
 CHARTS: dict[str, Callable[[], ChanceChart | MeanChart]] = {
@@ -40,17 +40,14 @@ class RowsView(QWidget):
         self._legend.setObjectName("compare_legend")
         self._charts: dict[str, ChanceChart | MeanChart] = {}
         plots = {"value": tr("Chance by setting"), "cost": tr("Chance by cost"), "mean": tr("Mean energy")}
-        self._plot = choices("compare_plot", tr("Plot"), tr("Which plot to show"), plots)
-        self._plot.setCurrentIndex(self._plot.findData(model.plot))
+        self._plot = Choices("compare_plot", tr("Plot"), tr("Which plot to show"), plots, full_width=True)
         self._plot.activated.connect(lambda: model.choose(plot=self._plot.currentData()))
         judged = {"final": tr("Final state"), "best": tr("Best state visited")}
-        judge = choices("compare_judge", tr("Judge by"), tr("Which state of a run counts as its result"), judged)
-        judge.setCurrentIndex(int(model.by_best))
-        judge.activated.connect(lambda index: model.choose(by_best=bool(index)))
-        for box in (judge, self._plot):
-            box.setSizeAdjustPolicy(box.SizeAdjustPolicy.AdjustToContents)
+        tip = tr("Which state of a run counts as its result")
+        self._judge = Choices("compare_judge", tr("Judge by"), tip, judged, full_width=True)
+        self._judge.activated.connect(lambda index: model.choose(by_best=bool(index)))
         self._views = row((self._histograms, 4))
-        self.setLayout(column((self._views, 1), row(judge, (self._legend, 1), self._plot), spacing=2))
+        self.setLayout(column((self._views, 1), row(self._judge, (self._legend, 1), self._plot), spacing=2))
         self._chart(model.plot)
 
     def _chart(self, name: str) -> ChanceChart | MeanChart:
@@ -62,6 +59,8 @@ class RowsView(QWidget):
 
     def show_results(self) -> None:
         wide = self.width() >= theme().px(ROOM_FOR_ALL_PLOTS)
+        self._judge.show_value("best" if self._model.by_best else "final")
+        self._plot.show_value(self._model.plot)
         self._plot.setVisible(not wide)
         for name in CHARTS:
             if wide or name == self._model.plot:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit
 
 from bm_gui.core.breakpoints import Breakpoints
 from bm_gui.core.messages import InputError
+from bm_gui.core.options import rounded
 from bm_gui.ui.debugger.exact_model import ExactModel
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.live.frame import Frame
@@ -101,8 +102,8 @@ class BreakpointPanel(Panel):
     def show_frame(self, frame: Frame) -> None:
         if not self._suggested:
             self._suggested = True
-            self._limits["energy_below"].show_value(float(f"{frame.best_energy:.3g}"))
-            self._limits["temperature_below"].show_value(float(f"{frame.temperature / 2:.2g}"))
+            self._limits["energy_below"].show_value(rounded(frame.best_energy, 3))
+            self._limits["temperature_below"].show_value(rounded(frame.temperature / 2))
             self._show_chosen()
 
     @Slot()

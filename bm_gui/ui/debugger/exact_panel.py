@@ -15,7 +15,6 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import number, tr
 from bm_gui.ui.toolkit.legend import Legend, block_mark, line_mark
 from bm_gui.ui.toolkit.names import caveat
-from bm_gui.ui.toolkit.painting import CENTRE
 from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import column, holding, label, row
@@ -35,12 +34,9 @@ class ExactPanel(Panel):
         self._sampled = pg.BarGraphItem(x=[], height=[], width=1, brush=t.tint(t.on, 0.45), pen=pg.mkPen(None))
         self._plot.addItem(self._sampled)
         self._exact = self._plot.curve(plot_pen(t.exact, 2.5), False, connect="pairs")
-        self._legend, self._summary = Legend(), label(look="muted", wrap=True)
-        self._summary.setObjectName("exact_summary")
-        self._summary.setAlignment(CENTRE)
-        self._absent = label(look="muted", wrap=True)
-        self._absent.setObjectName("exact_unavailable")
-        self._absent.setAlignment(CENTRE)
+        self._legend = Legend()
+        self._summary = label(look="muted", wrap=True, name="exact_summary", centred=True)
+        self._absent = label(look="muted", wrap=True, name="exact_unavailable", centred=True)
         self._absent.setMargin(t.px(30))
         self.distance: float | None = None
         """The total variation distance between the bars on screen and their exact heights."""

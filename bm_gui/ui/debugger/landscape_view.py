@@ -6,6 +6,7 @@ from PySide6.QtGui import QColor, QHelpEvent, QPainter
 from PySide6.QtWidgets import QToolTip
 
 from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
+from bm_gui.core.options import rounded
 from bm_gui.ui.debugger.exact_model import ExactModel
 from bm_gui.ui.live.panel import Canvas
 from bm_gui.ui.live.session import Session
@@ -93,12 +94,10 @@ class LandscapeView(Canvas):
         painter.setPen(t.pen(t.line))
         painter.drawLine(area.bottomLeft(), area.topLeft())
         beside = QPointF(-t.px(5), 0)
-        draw_text(
-            painter, area.bottomLeft() + beside, energy_text(float(f"{ground:.4g}")), t.exact, t.font(0.88), RIGHT
-        )
+        draw_text(painter, area.bottomLeft() + beside, energy_text(rounded(ground, 4)), t.exact, t.font(0.88), RIGHT)
         draw_text(painter, QPointF(area.left(), area.center().y()) + beside, "E", t.muted, t.font(0.92), RIGHT)
         if height:
-            highest = energy_text(float(f"{ground + height:.4g}"))
+            highest = energy_text(rounded(ground + height, 4))
             draw_text(painter, area.topLeft() + beside, highest, t.muted, t.font(0.88), RIGHT)
 
     def _draw_state(
@@ -108,7 +107,7 @@ class LandscapeView(Canvas):
         minimum = code in landscape.minima[:1000]
         colour = t.exact if height <= landscape.tie else t.energy
         if not tiny or bits <= 3 or minimum or now:
-            text = f"{code:0{bits}b}" if tiny else energy_text(float(f"{landscape.ground_energy + height:.4g}"))
+            text = f"{code:0{bits}b}" if tiny else energy_text(rounded(landscape.ground_energy + height, 4))
             draw_tag(painter, point + QPointF(0, t.px(15) * (-1 if above else 1)), text, colour, 0.85)
         painter.setPen(t.pen(colour, 1.4))
         painter.setBrush(QColor(colour if minimum else t.surface))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal, Slot
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Slot
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from bm_gui.core.fixed_point import fixed_point
@@ -15,14 +15,12 @@ from bm_gui.ui.live.frame import Frame
 from bm_gui.ui.live.panel import Panel
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import energy_text, number, tr
+from bm_gui.ui.toolkit.items import NO_PARENT, Index, Role
 from bm_gui.ui.toolkit.names import role_names
 from bm_gui.ui.toolkit.painting import CENTRE
 from bm_gui.ui.toolkit.tasks import Task
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import column, described, label
-
-Index = QModelIndex | QPersistentModelIndex
-NO_PARENT = QModelIndex()
 
 
 class Rows(QAbstractTableModel):
@@ -54,11 +52,11 @@ class Rows(QAbstractTableModel):
         return self._headings[section] if role == 0 and orientation == Qt.Orientation.Horizontal else None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        if role == Qt.ItemDataRole.DisplayRole:
+        if role == Role.DisplayRole:
             if (row := index.row()) not in self._made:
                 self._made[row] = self._make(row)
             return self._made[row][index.column()]
-        return CENTRE if role == Qt.ItemDataRole.TextAlignmentRole else None
+        return CENTRE if role == Role.TextAlignmentRole else None
 
 
 class TablePanel(Panel):
@@ -76,9 +74,7 @@ class TablePanel(Panel):
         table.verticalHeader().setDefaultSectionSize(theme().px(23))
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.horizontalHeader().setHighlightSections(False)
-        self.summary = label(look="muted", wrap=True)
-        self.summary.setObjectName(f"{name}_summary")
-        self.summary.setAlignment(CENTRE)
+        self.summary = label(look="muted", wrap=True, name=f"{name}_summary", centred=True)
         self.setLayout(column((table, 1), self.summary, spacing=2))
 
     def show_problem(self) -> None:
@@ -142,7 +138,7 @@ class NeuronTable(TablePanel):
         asked = frame, header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         if asked != self._asked and not self._task.busy:
             self._asked = asked
-            self._task.start(lambda _: _neuron_rows(*asked), self._task.finished.emit)
+            self._task.start(lambda _: _neuron_rows(*asked))
 
     @Slot(object)
     def _show_rows(self, result: tuple[int, Callable[[int], list[str]], int]) -> None:
@@ -157,7 +153,7 @@ class NeuronTable(TablePanel):
 
 
 class NeuronTableTask(Task):
-    finished = Signal(object)
+    """The session's, so that it outlives the widget."""
 
 
 def _neuron_rows(frame: Frame, by: int, descending: bool) -> tuple[int, Callable[[int], list[str]], int]:

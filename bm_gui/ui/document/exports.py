@@ -1,6 +1,6 @@
 """File > Export: everything comes from the model, at full precision."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from bm_gui.core.messages import Message, Progress
 from bm_gui.core.network import Network
 from bm_gui.core.recording import Recording
-from bm_gui.files.export import write_csv, write_qubo, write_state, write_weights
+from bm_gui.files.export import write_qubo, write_state, write_weights
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.document.writer import Writer
 from bm_gui.ui.live.session import Session
@@ -18,23 +18,10 @@ from bm_gui.ui.toolkit.dialogs import choose_file
 from bm_gui.ui.toolkit.i18n import tr
 
 
-def write_trace(path: Path, network: Network, recording: Recording, progress: Progress) -> Message | None:
-    """The run up to the furthest step reached, replayed apart from the one on screen."""
-    from bm_gui.core.simulation import Run, finish
-    from bm_gui.core.trace_rows import EVERY_STEP_UP_TO, TRACE_HEADER, trace_rows
+def _write_trace(path: Path, network: Network, recording: Recording, progress: Progress) -> Message | None:
+    from bm_gui.files.trace import write_trace  # it brings numba, which the window starts without
 
-    run, end = Run(network, recording.settings, recording.run), recording.horizon
-    finish(run.resuming(Recording(settings=recording.settings, interventions=recording.interventions)))
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        for row in trace_rows(run, end):
-            progress(run.step / max(end, 1))
-            yield row
-
-    write_csv(path, TRACE_HEADER, rows())
-    if end <= EVERY_STEP_UP_TO:
-        return None
-    return Message("The run has more steps than a spreadsheet has rows, so these are evenly spaced.")
+    return write_trace(path, network, recording, progress)
 
 
 def export_commands(window: QWidget, session: Session) -> list[Command]:
@@ -46,7 +33,7 @@ def export_commands(window: QWidget, session: Session) -> list[Command]:
 
     def trace(path: Path) -> None:
         session.ask(
-            lambda run: (run.network, run.recording()), lambda got: export(path, partial(write_trace, path, *got))
+            lambda run: (run.network, run.recording()), lambda got: export(path, partial(_write_trace, path, *got))
         )
 
     def best_state(path: Path) -> None:

@@ -2,37 +2,34 @@
 
 import os
 import re
-from collections import deque
 from collections.abc import Callable
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
-from PySide6.QtCore import QObject, Signal, Slot
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.course import Course
 from bm_gui.core.messages import Message, Progress
-from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
 from bm_gui.files.document import SUFFIX, save
 from bm_gui.files.examples import example_files
 from bm_gui.files.load import load
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.document.carry import carried, shown_settings
+from bm_gui.ui.document.changes import Change, Changes
+from bm_gui.ui.document.handover import Handover
 from bm_gui.ui.document.writer import Writer, as_drawn
 from bm_gui.ui.live.layout import needs_layout
 from bm_gui.ui.live.session import Session
-from bm_gui.ui.toolkit.dialogs import ask_to_save, choose_file
+from bm_gui.ui.toolkit.dialogs import Question, choose_file
 from bm_gui.ui.toolkit.i18n import tr, translated
-from bm_gui.ui.toolkit.tasks import Task
+from bm_gui.ui.toolkit.widgets import label
 
 Then = Callable[[], object] | None
-Change = Callable[[Problem], Problem]
 
-QUICK_TO_EDIT = 100_000  # links and neurons, up to which a network is rebuilt without a thread
 NOW_PLAIN = Message("This is now a plain network: its states have an energy, but no other meaning. Undo goes back.")
 PATTERNS_DROPPED = Message("The training patterns no longer fit the neurons, so they were removed. Undo goes back.")
 
@@ -71,11 +68,8 @@ class Document(QObject):
         self.path: Path | None = None
         """The document's own file. An example or an imported file has none."""
         self._origin = self._saved = object()
-        self._started: tuple[Network, Settings] | None = None
-        self._changes: deque[tuple[Message, Change]] = deque()
-        self._waiting: list[Callable[[], object]] = []
-        self._changing = Task(self)
-        self._changing.failed.connect(self._refuse_change)
+        self._handover, self._changes = Handover(session), Changes(session, self._take)
+        self._changes.emptied.connect(self.changed)
         self.stack.indexChanged.connect(self.changed)
         self.changed.connect(session.state_changed)
 
@@ -86,7 +80,7 @@ class Document(QObject):
     @property
     def busy(self) -> bool:
         """Whether a change to a large network is under way."""
-        return bool(self._changes)
+        return self._changes.busy
 
     @property
     def name(self) -> str:
@@ -105,18 +99,18 @@ class Document(QObject):
         With the same network and settings the run goes on. Otherwise a fresh timeline starts from the state, clamps
         and settings shown, or without `keep_state` from the problem's own settings and speed.
         """
-        session, before = self._session, as_drawn(self._session)
+        session, handover, before = self._session, self._handover, as_drawn(self._session)
         same_neurons = problem.network.size == before.network.size and keep_state and problem.recipe is None
         unplaced = problem.positions is None and problem.grid is None
         if needs_layout(problem) if problem.network is before.network else unplaced and same_neurons:
             problem = replace(problem, positions=session.positions)
         if (type(problem), problem.network, problem.settings) == (type(before), before.network, before.settings):
-            forward, back = partial(self._relabel, problem), partial(self._relabel, before)
+            forward, back = partial(handover.relabel, problem), partial(handover.relabel, before)
         elif keep_state:
-            forward, back = partial(self._carry_on, before, problem), partial(self._carry_on, problem, before)
+            forward, back = partial(handover.carry_on, before, problem), partial(handover.carry_on, problem, before)
         else:
-            forward = partial(self._start, problem, Settings(), False)
-            back = partial(self._start, replace(before, speed=session.speed), self._shown(), False)
+            forward = partial(handover.start, problem, Settings(), False)
+            back = partial(handover.start, replace(before, speed=session.speed), handover.shown(), False)
         forward()
         self.stack.push(Edit(text, forward, back))
         if type(problem) is Problem and type(before) is not Problem:
@@ -124,13 +118,7 @@ class Document(QObject):
 
     def change(self, text: Message, change: Change, slow: bool = False) -> None:
         """Edit by a function of the problem. A slow one, as of a large network, runs on a thread and reports errors."""
-        network = self._session.problem.network
-        if slow or self.busy or network.size + network.link_count > QUICK_TO_EDIT:
-            self._changes.append((text, change))
-            if not self._changing.busy:
-                self._next_change()
-        else:
-            self._take(text, change(self._session.problem))
+        self._changes.make(text, change, slow)
 
     def undo(self) -> None:
         self._once_changed(self.stack.undo)
@@ -177,7 +165,7 @@ class Document(QObject):
             self._session.report(None)
             self._session.open(problem, settings)
             self._origin = self._saved = object()
-            self._started = None
+            self._handover = Handover(self._session)
             self.stack.clear()
             self.came_from(source)
             self.replaced.emit()
@@ -207,7 +195,9 @@ class Document(QObject):
 
         def ask() -> None:
             if self.modified:
-                ask_to_save(self._window, self.name, partial(self.save, partial(self.before_losing_work, go_on)), go_on)
+                _ask_to_save(
+                    self._session.window, self.name, partial(self.save, partial(self.before_losing_work, go_on)), go_on
+                )
             else:
                 go_on()
 
@@ -224,7 +214,9 @@ class Document(QObject):
 
     def save_as(self, then: Then = None) -> None:
         filters = [tr("bm-gui documents") + f" (*{SUFFIX})"]
-        choose_file(self._window, tr("Save as"), filters, partial(self.save_to, then=then), self.file_stem, SUFFIX)
+        choose_file(
+            self._session.window, tr("Save as"), filters, partial(self.save_to, then=then), self.file_stem, SUFFIX
+        )
 
     def save_to(self, path: Path, then: Then = None) -> None:
         self._once_changed(partial(self._write, path, then))
@@ -245,39 +237,9 @@ class Document(QObject):
         self._writer.save(Message("Saving {name}…", name=path.name), partial(save, path=path), done)
 
     @property
-    def _window(self) -> QWidget:
-        return cast(QWidget, self._session.parent())
-
-    @property
     def _version(self) -> object:
         # The stack's own clean state cannot mark a version that was left while it was being saved.
         return self.stack.command(self.stack.index() - 1) if self.stack.index() else self._origin
-
-    def _shown(self) -> Settings:
-        """Edits may follow each other faster than their first frames arrive."""
-        problem, frame = self._session.problem, self._session.frame
-        if frame is not None:
-            return shown_settings(frame)
-        return self._started[1] if self._started and self._started[0] is problem.network else problem.settings
-
-    def _relabel(self, problem: Problem) -> None:
-        kept = ("network", "settings", "recording")
-        self._session.relabel(**{f.name: getattr(problem, f.name) for f in fields(problem) if f.name not in kept})
-
-    def _carry_on(self, before: Problem, after: Problem) -> None:
-        session = self._session
-        running, state = session.running, session.frame.state.tobytes() if session.frame else None
-        settings = carried(self._shown(), before, after, state)
-        # A stop rule that the user has cleared must not come back from the problem's own settings.
-        cleared = {name: None for name in ("max_steps", "frozen_after") if getattr(settings, name) is None}
-        self._start(replace(after, settings=after.settings.replace(**cleared)), settings, True)
-        if running:
-            session.set_running(True)
-
-    def _start(self, problem: Problem, settings: Settings, keep: bool) -> None:
-        frame = self._session.frame
-        self._session.open(problem, settings, frame.run if frame and keep else 0, keep_speed=keep)
-        self._started = problem.network, settings.over(problem.settings)
 
     def _take(self, text: Message, problem: Problem) -> None:
         before = self._session.problem
@@ -289,30 +251,13 @@ class Document(QObject):
     def _once_changed(self, then: Callable[[], object]) -> None:
         """Call this once all that the user has typed so far has taken effect."""
         self.finishing.emit()
-        if self.busy:
-            self._waiting.append(then)
-        else:
-            then()
+        self._changes.when_made(then)
 
-    def _next_change(self) -> None:
-        if not self._changes:
-            self.changed.emit()
-            while self._waiting:
-                self._waiting.pop(0)()
-            return
-        (text, change), before = self._changes[0], self._session.problem
 
-        def done(problem: Problem) -> None:
-            # If something else has changed the problem meanwhile, the change is made again on top of that.
-            if self._session.problem is before:
-                self._changes.popleft()
-                self._take(text, problem)
-            self._next_change()
-
-        self._changing.start(lambda _: change(before), done)
-
-    @Slot(object)
-    def _refuse_change(self, error: Message) -> None:
-        self._changes.popleft()
-        self._session.report(error)
-        self._next_change()
+def _ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
+    text = label(tr("“{name}” has changes that will be lost unless you save them.", name=name), wrap=True)
+    question = Question(parent, "unsaved", tr("Save your changes?"), text)
+    question.answer("discard", tr("Don’t save"), tr("Go on, and lose the changes"), discard)
+    question.cancellable()
+    question.answer("save", tr("Save"), tr("Save, then go on"), save, primary=True)
+    question.open()

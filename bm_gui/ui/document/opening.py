@@ -2,20 +2,19 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, Slot
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QMenu, QWidget
 
 from bm_gui.files.load import FORMATS
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.dialogs import Question, choose_file
-from bm_gui.ui.toolkit.fields import IntegerField
+from bm_gui.ui.toolkit.fields import parse_whole
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.preferences import stored
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import choices, described, label, plain_tip
+from bm_gui.ui.toolkit.widgets import Choices, described, label, plain_tip
 
 MOST_RECENT = 10
 
@@ -52,13 +51,13 @@ class OptionsDialog(Question):
     def __init__(self, parent: QWidget, document: Document, path: Path) -> None:
         self._document, self._path = document, path
         formats = {"": tr("Recognise it")} | format_names()
-        self._format = choices("open_format", tr("Format"), tr("How to read the file"), formats)
+        self._format = Choices("open_format", tr("Format"), tr("How to read the file"), formats)
         tip = tr("Look for the highest value of a QUBO, and not the lowest")
         self._maximise = described(QCheckBox(tr("Maximise")), "open_maximise", tr("Maximise"), tip)
         tip = tr("The number of colours for a graph colouring")
-        self._colours = described(IntegerField(tr("As a greedy colouring")), "open_colours", tr("Colours"), tip)
-        self._count: int | None = None
-        self._refusal: Exception | None = None
+        self._colours = described(
+            QLineEdit(placeholderText=tr("As a greedy colouring")), "open_colours", tr("Colours"), tip
+        )
         form = QFormLayout()
         form.setSpacing(theme().px(8))
         for text, field in ((tr("Format"), self._format), ("", self._maximise), (tr("Colours"), self._colours)):
@@ -67,8 +66,6 @@ class OptionsDialog(Question):
         self.cancellable()
         self.answer("open", tr("Open"), tr("Open the file"), self._open, primary=True)
         self._format.currentIndexChanged.connect(self._offer)
-        self._colours.entered.connect(self._take_colours)
-        self._colours.refused.connect(self._take_colours)
         self._offer()
 
     @Slot()
@@ -78,20 +75,12 @@ class OptionsDialog(Question):
         self._maximise.setEnabled(kind in (None, "biqmac", "qbsolv"))
         self._colours.setEnabled(kind in (None, "dimacs"))
 
-    @Slot(object)
-    def _take_colours(self, entered: Any) -> None:
-        self._count, self._refusal = (None, entered) if isinstance(entered, Exception) else (entered, None)
-        self.error.say(self._refusal)
-
     def _open(self) -> None:
-        self._colours.editingFinished.emit()
-        if self._refusal and self._colours.isEnabled():
-            raise self._refusal
         self._document.replace_with(
             self._path,
             format=self._format.currentData() or None,
             maximize=self._maximise.isEnabled() and self._maximise.isChecked(),
-            colours=self._count if self._colours.isEnabled() else None,
+            colours=parse_whole(self._colours.text()) if self._colours.isEnabled() else None,
         )
 
 

@@ -4,10 +4,8 @@ import secrets
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import cast
 
 from PySide6.QtCore import QDateTime, QLockFile, QObject, QTimer, Slot
-from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.files.document import SUFFIX, save
@@ -99,7 +97,7 @@ class Recovery(QObject):
 
         name = backup.origin.name if backup.origin else tr("Untitled")
         text = tr("bm-gui did not close properly. It kept your changes to “{name}” from {time}.", name=name, time=time)
-        window = cast(QWidget, self._session.parent())
+        window = self._session.window
         question = Question(window, "recovery", tr("Recover unsaved work?"), label(text, wrap=True))
         question.rejected.connect(backup.lock.unlock)
         question.answer("discard", tr("Discard"), tr("Delete the unsaved work"), discard)

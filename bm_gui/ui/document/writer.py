@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 
-from bm_gui.core.messages import Cancelled, InputError, Message, Progress
+from bm_gui.core.messages import Cancelled, Message, Progress
 from bm_gui.core.recording import Recording
 from bm_gui.core.settings import Settings
 from bm_gui.problems.problem import Problem
@@ -80,7 +80,7 @@ class Writer(QObject):
             if caveat:
                 self._session.report(Message("Exported {name}. {caveat}", name=path.name, caveat=caveat))
             else:
-                self._session.report(Message("Exported {name}.", name=path.name))
+                self._session.confirm(Message("Exported {name}.", name=path.name))
 
         self._start(Message("Exporting {name}…", name=path.name), write, done, saving=False)
 
@@ -100,9 +100,9 @@ class Writer(QObject):
                     (self._session.report, Message("The export was stopped. No file was written."), saving)
                 )
             except Exception as error:
-                self._ended.emit((self._fail, error, saving))
+                self._ended.emit((self._session.fail, error, saving))
 
-        self._session.work_on(what, watched, lambda _: None)
+        self._session.work_on(what, watched)
 
     @Slot(object)
     def _deliver(self, message: tuple[Callable[[Any], object], Any, bool]) -> None:
@@ -111,8 +111,3 @@ class Writer(QObject):
         receiver(value)
         while self._waiting and not self.busy:
             self._waiting.pop(0)()
-
-    def _fail(self, error: Exception) -> None:
-        if not isinstance(error, InputError):
-            raise error
-        self._session.report(error)

@@ -11,11 +11,11 @@ from bm_gui.core.network import ROLES, Network
 from bm_gui.problems.edits import weight_between
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import values
-from bm_gui.ui.toolkit.fields import ENTER_KEYS
 from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.keys import ENTER_KEYS
 from bm_gui.ui.toolkit.names import role_names
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, button, choices, column, described, label, row
+from bm_gui.ui.toolkit.widgets import Choices, Remark, button, column, described, label, row
 
 Selection = tuple[int, ...]
 """Nothing, a neuron, or the two ends of a link."""
@@ -35,9 +35,9 @@ class Card(QFrame):
         self.name = described(QLineEdit(), "edit_name", tr("Name"), tr("The neuron’s name"))
         self.threshold = described(QLineEdit(), "edit_threshold", tr("Threshold"), tr("The threshold θ"))
         self.weight = described(QLineEdit(), "edit_weight", tr("Weight"), tr("The weight w, in both directions"))
-        self._role = choices("edit_role", tr("Role"), tr("What the neuron does in learning"), role_names())
-        self._heading, self.error = label(look="heading"), Remark()
-        self.error.setObjectName("edit_error")
+        self._role = Choices("edit_role", tr("Role"), tr("What the neuron does in learning"), role_names())
+        self._heading = label(look="heading")
+        self.error = Remark(name="edit_error")
         self._form = form = QFormLayout()
         form.setSpacing(theme().px(4))
         form.setHorizontalSpacing(theme().px(8))
@@ -76,7 +76,7 @@ class Card(QFrame):
         ):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
-        self._role.setCurrentIndex(self._role.findData(ROLES[network.role_codes[neuron]]))
+        self._role.show_value(ROLES[network.role_codes[neuron]])
 
     def stand_beside(self, anchor: QPointF, clearance: float) -> None:
         """On the side away from the middle if there is room, where it hides the least of the graph."""

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from bm_gui.core.messages import InputError, Message
 from bm_gui.problems import edits
-from bm_gui.ui.document.model import Change, Document
+from bm_gui.ui.document.changes import Change
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import values
 from bm_gui.ui.editing.card import Card, Selection
 from bm_gui.ui.editing.mode import EditMode
@@ -17,8 +18,8 @@ from bm_gui.ui.live.layout import drawn_as_image
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.network.graph import MOST_LIT_LINKS, Graph
 from bm_gui.ui.network.view import KEY_STEPS, NetworkPanel, NetworkView
-from bm_gui.ui.toolkit.fields import ENTER_KEYS
 from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.keys import DELETE_KEYS, ENTER_KEYS
 from bm_gui.ui.toolkit.marks import draw_neuron, draw_tag, outline
 from bm_gui.ui.toolkit.painting import CENTRE
 from bm_gui.ui.toolkit.theme import theme
@@ -165,7 +166,7 @@ class EditableView(NetworkView):
             self._add(self._emptiest_spot(graph))
         elif not self.selection:
             event.ignore()
-        elif key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+        elif key in DELETE_KEYS:
             self._delete()
         elif key in (*ENTER_KEYS, Qt.Key.Key_F2):
             self._type_into(self.card.name)
@@ -272,8 +273,8 @@ class EditablePanel(NetworkPanel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, EditableView(session))
-        t, self._hint = theme(), Remark("")
-        self._hint.setObjectName("edit_hint")
+        t = theme()
+        self._hint = Remark("", name="edit_hint")
         self._hint.setAlignment(CENTRE)
         self._hint.setStyleSheet(
             f"background: {t.tint(t.accent, 0.1).name()}; padding: {t.px(3)}px; font-size: {t.font(0.92).pixelSize()}px"

@@ -5,7 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal, Slot
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Slot
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QWheelEvent
 
 from bm_gui.core.messages import Progress, no_progress
@@ -63,7 +63,7 @@ def pool(region: Region, progress: Progress = no_progress) -> Pooled:
 
 
 class PoolTask(Task):
-    finished = Signal(object)
+    """The session's, so that it outlives the widget."""
 
 
 class HeatMap(Canvas):
@@ -185,7 +185,7 @@ class HeatMap(Canvas):
         if self.exporting or network.weights.nnz <= AT_ONCE:
             self._take(pool(region))
         elif not self._task.busy:
-            self._task.start(partial(pool, region), self._task.finished.emit)
+            self._task.start(partial(pool, region))
 
     @Slot(object)
     def _take(self, pooled: Pooled) -> None:

@@ -1,6 +1,5 @@
 """File > New."""
 
-import secrets
 from collections.abc import Callable
 from functools import partial
 
@@ -18,7 +17,7 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.dialogs import Question
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import choices, described, label
+from bm_gui.ui.toolkit.widgets import Choices, count_box, label
 
 
 def empty() -> Problem:
@@ -35,7 +34,7 @@ def layered(inputs: int, hidden: int, outputs: int) -> Problem:
 
 def random(neurons: int, density: int) -> Problem:
     """Weights and thresholds are tenths, which are easy to add by hand. `density` is in percent."""
-    generator = np.random.default_rng(secrets.randbits(64))
+    generator = np.random.default_rng()
     first, second = np.triu_indices(neurons, 1)
     linked = generator.permutation(first.size)[: round(first.size * density / 100)]
     weights = generator.integers(1, 11, linked.size) * generator.choice([-1, 1], linked.size) / 10
@@ -63,7 +62,7 @@ class NewDialog(Question):
             ),
         }
         kinds = {"empty": tr("Empty"), "full": tr("Fully linked"), "random": tr("Random"), "layered": tr("Layered")}
-        self._kind = choices("new_kind", tr("Kind"), tr("The kind of network to start from"), kinds)
+        self._kind = Choices("new_kind", tr("Kind"), tr("The kind of network to start from"), kinds)
         self._form.addRow(tr("Kind"), self._kind)
         self._form.setSpacing(theme().px(8))
         self._fields: dict[str, QSpinBox] = {}
@@ -75,8 +74,8 @@ class NewDialog(Question):
             ("outputs", tr("Output neurons"), 1, 1000),
         ):
             tip = tr("From 1 to {most:,}", most=most)
-            self._fields[name] = described(QSpinBox(minimum=1, maximum=most, value=value), f"new_{name}", text, tip)
-            self._fields[name].setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+            self._fields[name] = count_box(f"new_{name}", text, tip, 1, most)
+            self._fields[name].setValue(value)
             self._form.addRow(text, self._fields[name])
         self._about = label(look="muted", wrap=True)
         super().__init__(parent, "new", tr("New network"), self._form, self._about)

@@ -19,7 +19,6 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QComboBox,
     QHeaderView,
     QLineEdit,
     QStyledItemDelegate,
@@ -31,21 +30,19 @@ from PySide6.QtWidgets import (
 from bm_gui.core.messages import InputError, Message
 from bm_gui.core.network import Network
 from bm_gui.problems.edits import weight_between
-from bm_gui.ui.debugger.tables import NO_PARENT, Index
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.editing import clipboard, values
 from bm_gui.ui.editing.clipboard import Block
 from bm_gui.ui.live.session import Session
-from bm_gui.ui.toolkit.fields import ENTER_KEYS
 from bm_gui.ui.toolkit.i18n import number, tr
+from bm_gui.ui.toolkit.items import NO_PARENT, Index, Role
+from bm_gui.ui.toolkit.keys import DELETE_KEYS, ENTER_KEYS, RUN_KEYS, claim
 from bm_gui.ui.toolkit.marks import link_colour
 from bm_gui.ui.toolkit.names import role_names
 from bm_gui.ui.toolkit.painting import CENTRE
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import choices, described, plain_tip
+from bm_gui.ui.toolkit.widgets import Choices, described, plain_tip
 
-Role = Qt.ItemDataRole
-MOVING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 QUICK_CELLS = 2000
 
 
@@ -126,7 +123,7 @@ class CellEditors(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         editor: QWidget
         if index.column() > index.model().rowCount():
-            editor = choices("cell_role", tr("Role"), tr("What the neuron does in learning"), role_names())
+            editor = Choices("cell_role", tr("Role"), tr("What the neuron does in learning"), role_names())
             editor.activated.connect(self._take_role)
         else:
             editor = described(QLineEdit(alignment=CENTRE), "cell_value", tr("Value"))
@@ -134,13 +131,13 @@ class CellEditors(QStyledItemDelegate):
         return editor
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
-        if isinstance(editor, QComboBox):
-            editor.setCurrentIndex(editor.findData(index.data(Role.EditRole)))
+        if isinstance(editor, Choices):
+            editor.show_value(index.data(Role.EditRole))
         else:
             super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
-        model.setData(index, editor.currentData() if isinstance(editor, QComboBox) else editor.property("text"))
+        model.setData(index, editor.currentData() if isinstance(editor, Choices) else editor.property("text"))
 
     @Slot()
     def _take_role(self) -> None:
@@ -207,17 +204,13 @@ class WeightTable(QTableView):
         self._attempt(paste)
 
     def event(self, event: QEvent) -> bool:
-        # Elsewhere these keys drive the run.
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and event.key() in MOVING_KEYS:
-            event.accept()
-            return True
-        return super().event(event)
+        return claim(event, RUN_KEYS) or super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._renaming is not None:
             if event.key() == Qt.Key.Key_Escape:
                 self._stop_renaming()
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selectionModel().hasSelection():
+        elif event.key() in DELETE_KEYS and self.selectionModel().hasSelection():
             rows, columns = block = self.block
             clear, slow = partial(clipboard.cleared, block=block), len(rows) * len(columns) > QUICK_CELLS
             self._attempt(lambda document: document.change(Message("Clear cells"), clear, slow))

@@ -10,7 +10,7 @@ from bm_gui.ui.live.panel import Panel
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, choices, column, label, row
+from bm_gui.ui.toolkit.widgets import Choices, Remark, column, label, row
 
 USUALLY_A_TABLE = 40
 
@@ -24,13 +24,14 @@ class WeightsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._chosen = session.part(ChosenLook)
-        self._table, self._map, self._error = WeightTable(session), HeatMap(session), Remark()
-        self._error.setObjectName("weights_error")
+        self._table = WeightTable(session)
+        self._map = HeatMap(session)
+        self._error = Remark(name="weights_error")
         self._table.refused.connect(self._error.say)
         self._hint = label(look="muted", wrap=True)
         self._hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         looks = {"table": tr("Table"), "map": tr("Heat map")}
-        self._look = choices("weights_look", tr("Show as"), tr("Show the weights as a table or as a heat map"), looks)
+        self._look = Choices("weights_look", tr("Show as"), tr("Show the weights as a table or as a heat map"), looks)
         self._look.activated.connect(self._choose)
         footer = column(self._error, row((self._hint, 1), self._look), spacing=2)
         footer.setContentsMargins(theme().px(6), 0, theme().px(2), theme().px(2))
@@ -49,7 +50,7 @@ class WeightsPanel(Panel):
         self._table.setVisible(look == "table")
         self._map.setVisible(look == "map")
         self._look.setVisible(fits)
-        self._look.setCurrentIndex(self._look.findData(look))
+        self._look.show_value(look)
 
     @Slot()
     def _choose(self) -> None:

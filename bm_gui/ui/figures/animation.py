@@ -51,7 +51,7 @@ class Animation(QObject):
                 images.append(_next_picture(pictures, partial(progress, 0.7 * index / len(steps))))
             _write_gif(images, path, lambda fraction: progress(0.7 + 0.3 * fraction))
 
-        session.work_on(RECORDING, film, lambda _: session.report(Message("Exported {name}.", name=path.name)))
+        session.work_on(RECORDING, film, lambda _: session.confirm(Message("Exported {name}.", name=path.name)))
         self._pictures, self._subject, self._return_to = pictures, subject, frame.step
 
     @Slot(object)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QCursor, QGuiApplication
-from PySide6.QtWidgets import QDialog, QFormLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from bm_gui.core.messages import Message, Progress
 from bm_gui.files.atomic import replacing
@@ -20,7 +20,7 @@ from bm_gui.ui.figures.rendering import as_image, as_png, as_svg, figure_size
 from bm_gui.ui.toolkit.commands import Command
 from bm_gui.ui.toolkit.dialogs import choose_file
 from bm_gui.ui.toolkit.i18n import tr
-from bm_gui.ui.toolkit.widgets import button, choices, column, described, label, row
+from bm_gui.ui.toolkit.widgets import Choices, button, column, count_box, label, row
 
 if TYPE_CHECKING:
     from bm_gui.ui.window.main_window import MainWindow
@@ -48,7 +48,7 @@ def figure_commands(window: MainWindow) -> list[Command]:
 def copy_figure(window: MainWindow, name: str, size: QSize) -> None:
     view, page = window.workspace.figures()[name]
     QGuiApplication.clipboard().setImage(as_image(view, page.build, size))
-    window.session.report(Message("Copied the figure “{name}”.", name=page.title))
+    window.session.confirm(Message("Copied the figure “{name}”.", name=page.title))
 
 
 def save_figure(window: MainWindow, name: str, size: QSize, path: Path) -> None:
@@ -72,16 +72,14 @@ class FigureDialog(QDialog):
         self.setWindowTitle(tr("Save figure"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         titles = {name: page.title for name, (_, page) in window.workspace.figures().items()}
-        self._view = choices("figure_view", tr("View"), tr("One of the views now on screen"), titles)
-        self._view.setCurrentIndex(self._view.findData(_pointed_view(window)))
+        self._view = Choices("figure_view", tr("View"), tr("One of the views now on screen"), titles)
+        self._view.show_value(_pointed_view(window))
         self._view.currentIndexChanged.connect(self._suggest_size)
-        self._width = described(QSpinBox(minimum=200, maximum=MOST_PIXELS), "figure_width", tr("Width in pixels"))
-        self._height = described(QSpinBox(minimum=100, maximum=MOST_PIXELS), "figure_height", tr("Height in pixels"))
+        self._width = count_box("figure_width", tr("Width in pixels"), "", 200, MOST_PIXELS)
+        self._height = count_box("figure_height", tr("Height in pixels"), "", 100, MOST_PIXELS)
         form = QFormLayout()
         for field in (self._view, self._width, self._height):
             form.addRow(label(field.accessibleName()), field)
-        for field in (self._width, self._height):
-            field.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         buttons = row(
             button("figure_copy", tr("Copy"), tr("Copy as an image"), self._copy),
             None,

@@ -27,7 +27,7 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import number, tr
 from bm_gui.ui.toolkit.painting import RIGHT, draw_text
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import button, choices, column, label, plain_tip, row
+from bm_gui.ui.toolkit.widgets import Choices, button, column, label, plain_tip, row
 
 MOST_IN_MATRIX = 320
 MOST_STATES = 18
@@ -156,7 +156,7 @@ class EpochView(QWidget):
             stage.setCheckable(True)
         steps = {"adam": tr("Adam"), "plain": tr("Plain"), "sign": tr("Sign")}
         tip = tr("How p − p′ becomes Δw. Plain is the rule of the textbooks; Adam learns far more surely.")
-        self._optimiser = choices("optimiser", tr("Step rule"), tip, steps)
+        self._optimiser = Choices("optimiser", tr("Step rule"), tip, steps)
         self._optimiser.activated.connect(self._choose_optimiser)
         top = row(*self._stages.values(), None, label(tr("Step rule"), "muted"), self._optimiser)
         self.setLayout(column(top, (self._drawing, 1), spacing=4))
@@ -168,7 +168,7 @@ class EpochView(QWidget):
         for name, stage in self._stages.items():
             stage.setChecked(name == self._drawing.learning.stage)
         options = self._drawing.studies.plan.result or options_of(self._session.problem)
-        self._optimiser.setCurrentIndex(self._optimiser.findData(options.optimiser or "adam"))
+        self._optimiser.show_value(options.optimiser or "adam")
 
     @Slot()
     def _choose_optimiser(self) -> None:

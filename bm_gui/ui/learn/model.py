@@ -11,9 +11,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 from bm_gui.core.messages import Message
 from bm_gui.core.network import Network
 from bm_gui.learning.options import Training
-from bm_gui.problems.problem import Problem
+from bm_gui.problems.edits import merged, untrained
 from bm_gui.ui.document.model import Document
-from bm_gui.ui.learn.slices import Record, SlicedTrainer, Snapshot, merged, options_of
+from bm_gui.ui.learn.slices import Record, SlicedTrainer, Snapshot, options_of
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.network.graph import MOST_THICK_LINKS
 from bm_gui.ui.toolkit.tasks import Task
@@ -105,7 +105,7 @@ class Learning(QObject):
 
     def reset(self) -> None:
         self.stop()
-        self._document.change(Message("Reset the training"), _untrained)
+        self._document.change(Message("Reset the training"), untrained)
 
     def set_options(self, **changes: Any) -> None:
         """Training goes on with them. A value that is out of range raises InputError."""
@@ -207,10 +207,3 @@ class Learning(QObject):
     def _come_forward(self) -> None:
         if self._session.problem.patterns is not None:
             self._session.panel_wanted.emit("learn")
-
-
-def _untrained(problem: Problem) -> Problem:
-    network = problem.network
-    first, second, _ = network.links
-    blank = Network.from_links(network.size, first, second, 0.0, None, network.offset, network.own_names, network.roles)
-    return problem.plain(blank)

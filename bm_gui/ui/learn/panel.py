@@ -23,7 +23,7 @@ from bm_gui.ui.toolkit.fields import IntegerField, NumberField
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.painting import RIGHT
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, button, choices, column, described, label, row
+from bm_gui.ui.toolkit.widgets import Choices, Remark, button, column, described, label, row
 
 
 def method_names() -> dict[str, str]:
@@ -62,7 +62,7 @@ class LearnPanel(Panel):
             "Where p and p′ come from: exact sums, annealed runs, "
             "contrastive divergence (CD) for restricted machines, or the 1985 protocol"
         )
-        self._method = choices("method", tr("Method"), tip, method_names())
+        self._method = Choices("method", tr("Method"), tip, method_names())
         self._rate = described(
             NumberField(3),
             "learning_rate",
@@ -84,11 +84,11 @@ class LearnPanel(Panel):
         self._bar.setUsesScrollButtons(False)
         self._bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._bar.currentChanged.connect(self._choose_view)
-        self._status, self._error, self._stack = label(look="muted"), Remark(), QStackedWidget()
-        self._status.setObjectName("training_status")
+        self._status = label(look="muted", name="training_status")
+        self._error = Remark(name="training_error")
+        self._stack = QStackedWidget()
         self._status.setAlignment(RIGHT)
         self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._error.setObjectName("training_error")
         options = (
             label(tr("Method"), "muted"),
             self._method,
@@ -142,7 +142,7 @@ class LearnPanel(Panel):
         for control in (self._train, self._one, self._method, self._rate, self._epochs):
             control.setEnabled(problem.patterns is not None)
         self._reset.setEnabled(bool(record or network.weights.data.any() or network.thresholds.any()))
-        self._method.setCurrentIndex(self._method.findData(options.method))
+        self._method.show_value(options.method)
         self._rate.show_value(options.learning_rate or 0.0)
         if options.learning_rate is None:
             self._rate.clear()

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Slot
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QSize, Qt, Slot
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QPainter, QShowEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -24,18 +24,13 @@ from bm_gui.ui.learn.drawing import Pad, picture, shape_of
 from bm_gui.ui.learn.reading import open_patterns, paste_patterns, patterns_of, set_patterns
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.live.session import Session
-from bm_gui.ui.toolkit.fields import ENTER_KEYS
 from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.items import NO_PARENT, Index, Role
+from bm_gui.ui.toolkit.keys import DELETE_KEYS, ENTER_KEYS, RUN_KEYS, claim
 from bm_gui.ui.toolkit.names import role_names
 from bm_gui.ui.toolkit.painting import CENTRE
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import button, column, described, label, plain_tip, row
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
-DELETE_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_Backspace)
-ARROW_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 
 
 def set_cells(session: Session, pattern: int, columns: int | slice, values: int | Indices) -> None:
@@ -59,24 +54,20 @@ class PatternModel(QAbstractTableModel):
     def follow(self) -> None:
         self.beginResetModel()
         self._network = network = self._session.problem.network
-        self.patterns, self._neurons, self.shape = (
-            patterns_of(self._session),
-            pattern_neurons(network),
-            shape_of(network),
-        )
+        self.patterns = patterns_of(self._session)
+        self._neurons = pattern_neurons(network)
+        self.shape = shape_of(network)
         self.endResetModel()
 
-    def rowCount(self, parent: Index = ROOT) -> int:
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
         return len(self.patterns) + 1
 
-    def columnCount(self, parent: Index = ROOT) -> int:
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
         return self.patterns.shape[1]
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        t, value = (
-            theme(),
-            int(self.patterns[index.row(), index.column()]) if index.row() < len(self.patterns) else None,
-        )
+        t = theme()
+        value = int(self.patterns[index.row(), index.column()]) if index.row() < len(self.patterns) else None
         if role == Role.DisplayRole:
             return "·" if value is None else str(value)
         if role == Role.BackgroundRole and value:
@@ -153,13 +144,9 @@ class PatternTable(QTableView):
             set_patterns(self._session, Message("Remove patterns"), self._model.patterns[~chosen])
 
     def event(self, event: QEvent) -> bool:
-        # These keys otherwise drive the run, or the weight table.
-        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
-            keys = QKeySequence.StandardKey
-            if event.key() in ARROW_KEYS or event.matches(keys.Paste) or event.matches(keys.Copy):
-                event.accept()
-                return True
-        return super().event(event)
+        return claim(event, RUN_KEYS, QKeySequence.StandardKey.Paste, QKeySequence.StandardKey.Copy) or super().event(
+            event
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         index = self.currentIndex()
@@ -215,8 +202,7 @@ class PatternsView(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session, self._table, self._pad = session, PatternTable(session), DrawingPad(session)
-        self._count = label(look="muted", wrap=True)
-        self._count.setObjectName("pattern_count")
+        self._count = label(look="muted", wrap=True, name="pattern_count")
         tip = tr("Remove the chosen patterns")
         self._remove = button("remove_patterns", tr("Remove"), tip, self._table.remove_chosen, "minus")
         buttons = column(

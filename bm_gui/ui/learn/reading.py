@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 from PySide6.QtCore import Slot
-from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPushButton
 
 from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.core.network import Network, State
@@ -21,7 +21,7 @@ from bm_gui.ui.learn.model import Learning
 from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.dialogs import Question, choose_file
-from bm_gui.ui.toolkit.fields import parse_number
+from bm_gui.ui.toolkit.fields import parse_number, parse_whole
 from bm_gui.ui.toolkit.i18n import text_of, tr
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import Remark, column, described, holding, label
@@ -54,7 +54,7 @@ def open_patterns(session: Session) -> None:
         ReadingDialog(session, path.name, read).open()
 
     tables = tr("Pattern table") + " (*.csv *.tsv *.txt *.xlsx)"
-    choose_file(cast(QWidget, session.parent()), tr("Open patterns"), [tr("All files") + " (*)", tables], chosen)
+    choose_file(session.window, tr("Open patterns"), [tr("All files") + " (*)", tables], chosen)
 
 
 def paste_patterns(session: Session) -> None:
@@ -74,14 +74,6 @@ def paste_patterns(session: Session) -> None:
             ReadingDialog(session, tr("Pasted patterns"), read).open()
 
     session.part(Studies).reading.start(attempt, done)
-
-
-def _whole(field: QLineEdit) -> int | None:
-    if not field.text().strip():
-        return None
-    if (value := parse_number(field.text())) != int(value):
-        raise InputError("{text!r} is not a whole number.", text=field.text())
-    return int(value)
 
 
 class ReadingDialog(Question):
@@ -111,13 +103,12 @@ class ReadingDialog(Question):
         tip = tr("Link only hidden neurons to the others, which learns far faster")
         self._restricted = described(QCheckBox(tr("Restricted")), "reading_restricted", tr("Restricted"), tip)
         network.addRow("", self._restricted)
-        self._summary, self._misfit = label(wrap=True), Remark("muted")
-        self._summary.setObjectName("reading_summary")
-        self._misfit.setObjectName("reading_misfit")
+        self._summary = label(wrap=True, name="reading_summary")
+        self._misfit = Remark("muted", name="reading_misfit")
         self._offer = holding(
             column(self._misfit, label(tr("An untrained network that fits them"), "heading"), network)
         )
-        parent = cast(QWidget, session.parent())
+        parent = session.window
         super().__init__(parent, "reading", name, form, self._summary, self._offer)
         self.cancellable()
         self.answer("add", tr("Add"), tr("Add these to the patterns in the table"), self._add)
@@ -135,7 +126,7 @@ class ReadingDialog(Question):
     @Slot()
     def _start(self) -> None:
         try:
-            columns, cutoff = _whole(self._columns), self._cutoff.text().strip()
+            columns, cutoff = parse_whole(self._columns.text()), self._cutoff.text().strip()
             read = partial(self._read, columns=columns, cutoff=float(parse_number(cutoff)) if cutoff else None)
         except InputError as error:
             self._task.cancel()
@@ -188,7 +179,9 @@ class ReadingDialog(Question):
         if self._fits:
             set_patterns(session, Message("Open patterns"), patterns)
             return
-        width, outputs, hidden = patterns.shape[1], _whole(self._outputs) or 0, _whole(self._hidden)
+        width = patterns.shape[1]
+        outputs = parse_whole(self._outputs.text()) or 0
+        hidden = parse_whole(self._hidden.text())
         hidden = int(self._hidden.placeholderText()) if hidden is None else hidden
         if not 0 <= outputs < width:
             raise InputError("The number of outputs must be from 0 to {most:,}.", most=width - 1)

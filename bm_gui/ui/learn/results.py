@@ -13,7 +13,7 @@ from bm_gui.ui.learn.studies import Studies
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import number, text_of, tr
 from bm_gui.ui.toolkit.legend import Legend, block_mark
-from bm_gui.ui.toolkit.painting import CENTRE, LEFT, draw_text
+from bm_gui.ui.toolkit.painting import LEFT, draw_text
 from bm_gui.ui.toolkit.plots import Plot, plot_pen
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import button, column, described, label, row
@@ -31,8 +31,9 @@ class CurveView(QWidget):
         tip = tr("How far the network is from the patterns after each epoch. Lower is better.")
         self._plot = described(Plot(tr("Epoch"), ""), "learning_curve", tr("Learning curve"), tip)
         self._curve = self._plot.curve(plot_pen(theme().exact, 2), smooth=False)
-        self._remark = label(tr("At each jump, learning had stalled and one hidden neuron started afresh."), "muted")
-        self._remark.setAlignment(CENTRE)
+        self._remark = label(
+            tr("At each jump, learning had stalled and one hidden neuron started afresh."), "muted", centred=True
+        )
         self._plot.getAxis("left").setWidth(theme().px(44))
         self.setLayout(column((self._plot, 1), self._remark, spacing=0))
         session.part(Studies).changed.connect(self._follow)

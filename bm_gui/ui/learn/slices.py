@@ -83,24 +83,3 @@ class SlicedTrainer:
         planned = len(earlier) + trainer.epochs
         record = Record(curve, label, trainer.history.exact, self._retried, planned, trainer.last, trainer.training)
         return Snapshot(trainer.network, record)
-
-
-def merged(before: Network, trained: Network, edited: Network) -> Network:
-    """`edited` and `trained` both come from `before`. Whatever the edit left alone takes its trained value."""
-    if edited is before:
-        return trained
-    indices = {name: index for index, name in enumerate(before.names)}
-    same_neurons = edited.size == before.size
-    origins = np.arange(edited.size) if same_neurons else np.array([indices.get(name, -1) for name in edited.names])
-    first, second, weights = edited.links
-    weights, thresholds = weights.copy(), edited.thresholds.copy()
-    keys = origins[first] * before.size + origins[second]
-    old_keys = before.links[0].astype(np.int64) * before.size + before.links[1]
-    keys[origins[second] < 0] = -1
-    _, new, old = np.intersect1d(keys, old_keys, return_indices=True)
-    weights[new] = np.where(weights[new] == before.links[2][old], trained.links[2][old], weights[new])
-    untouched = (origins >= 0) & (thresholds == before.thresholds[origins])
-    thresholds[untouched] = trained.thresholds[origins[untouched]]
-    return Network.from_links(
-        edited.size, first, second, weights, thresholds, edited.offset, edited.own_names, edited.roles
-    )

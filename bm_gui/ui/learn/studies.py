@@ -90,12 +90,10 @@ class Studies(QObject):
     def keep_up(self) -> None:
         """Work out what the chosen view shows, where that is out of date."""
         problem, learning = self._session.problem, self._learning
-        network, patterns, temperature, seed = (
-            learning.network,
-            problem.patterns,
-            learning.temperature,
-            self._dream_seed,
-        )
+        network = learning.network
+        patterns = problem.patterns
+        temperature = learning.temperature
+        seed = self._dream_seed
         if not self._session.alive:
             return
         if learning.view == "dreams":

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, Slot
 from PySide6.QtGui import QColor, QMouseEvent, QPainter
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.network import Floats, Indices
 from bm_gui.learning.task import pattern_neurons, with_role
@@ -14,13 +14,13 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import number, text_of, tr
 from bm_gui.ui.toolkit.painting import CENTRE, LEFT, RIGHT, draw_text
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, button, column, described, label, row
+from bm_gui.ui.toolkit.widgets import Remark, button, column, count_box, label, row
 
 SURE = 0.9
 MOST_LABELLED, MOST_BARS = 10, 200
 
 
-class Question(Pad):
+class QuestionPad(Pad):
     following = {FREE: 1, 1: 0, 0: FREE}  # noqa: RUF012
 
     def __init__(self, session: Session) -> None:
@@ -38,7 +38,7 @@ class Question(Pad):
         self.studies.ask({neuron: value for neuron, value in pairs if value != FREE})
 
 
-class Answer(Pad):
+class AnswerPad(Pad):
     following: dict[int, int] = {}  # noqa: RUF012
     refresh_seconds = 0.05
 
@@ -147,9 +147,8 @@ class WorkingView(QWidget):
         super().__init__()
         self._session, self._studies = session, session.part(Studies)
         studies, tip = self._studies, tr("Clamp this pattern’s inputs, or its first half if there are no inputs")
-        self._number = described(QSpinBox(minimum=1), "ask_pattern", tr("Pattern"), tip)
+        self._number = count_box("ask_pattern", tr("Pattern"), tip, 1, 1)
         self._number.setStyleSheet(f"QSpinBox {{ min-width: {theme().px(34)}px }}")
-        self._number.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self._number.setKeyboardTracking(False)
         self._number.setAlignment(CENTRE)
         self._number.valueChanged.connect(self._ask)
@@ -159,11 +158,10 @@ class WorkingView(QWidget):
         release = button("release_all", "", tr("Release every clamp"), lambda: studies.ask({}), "lock-open-outline")
         tip = tr("Work out how likely the network is to get each pattern right")
         self._test = button("test_all", tr("Test all"), tip, studies.test_all, "check-all")
-        self._error, pads = Remark(), []
-        self._error.setObjectName("working_error")
-        for text, pad in ((tr("Question"), Question(session)), (tr("Answer"), Answer(session))):
-            heading = label(text, "muted")
-            heading.setAlignment(CENTRE)
+        self._error = Remark(name="working_error")
+        pads = []
+        for text, pad in ((tr("Question"), QuestionPad(session)), (tr("Answer"), AnswerPad(session))):
+            heading = label(text, "muted", centred=True)
             pads.append(column(heading, (pad, 1), spacing=0))
         self._pads = row((pads[0], 1), (pads[1], 1), spacing=4)
         asking = row(label(tr("Pattern"), "muted"), self._number, self._next, complete, release, None)

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
-
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bm_gui.ui.lessons.model import Lessons
 from bm_gui.ui.toolkit.commands import Command, Menu
+from bm_gui.ui.toolkit.dialogs import choose_folder
 from bm_gui.ui.toolkit.i18n import tr
 
 if TYPE_CHECKING:
@@ -32,7 +29,7 @@ def lesson_menu(window: MainWindow) -> Menu:
     def open_folder() -> None:
         if not shown():
             window.toggle_panel("lesson")
-        _choose_folder(window, lessons.open_folder)
+        choose_folder(window, tr("Open a lesson folder"), lessons.open_folder)
 
     # fmt: off
     return Menu(tr("&Lesson"), [
@@ -51,12 +48,3 @@ def lesson_menu(window: MainWindow) -> Menu:
         Command("open_lesson", tr("Open a lesson folder…"), open_folder, "Ctrl+Shift+L", "folder-open-outline"),
     ])
     # fmt: on
-
-
-def _choose_folder(parent: QWidget, chosen: Callable[[Path], object]) -> None:
-    dialog = QFileDialog(parent, tr("Open a lesson folder"), fileMode=QFileDialog.FileMode.Directory)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))  # Qt leaves these two in English
-    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
-    dialog.fileSelected.connect(lambda path: chosen(Path(path)))
-    dialog.open()

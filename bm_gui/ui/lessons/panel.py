@@ -12,7 +12,7 @@ from bm_gui.ui.lessons.rich_text import rich_text
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.theme import theme, using_theme
-from bm_gui.ui.toolkit.widgets import action_button, choices, column, holding, label, row, scrolling
+from bm_gui.ui.toolkit.widgets import Choices, action_button, column, holding, label, row, scrolling
 
 SCROLLED_SHARE = 0.6
 PRESENTED_SIZE = 1.15
@@ -51,11 +51,10 @@ class LessonPanel(QWidget):
         super().__init__()
         t = theme()
         self._lessons = lessons = session.part(Lessons)
-        self._choice = choices("lesson_choice", tr("Lesson"), tr("Choose a lesson"), {})
+        self._choice = Choices("lesson_choice", tr("Lesson"), tr("Choose a lesson"), {})
         self._choice.activated.connect(lessons.go_to)
-        self._title, self._place = label(wrap=True), label(look="muted")
-        self._title.setObjectName("lesson_title")
-        self._place.setObjectName("lesson_place")
+        self._title = label(wrap=True, name="lesson_title")
+        self._place = label(look="muted", name="lesson_place")
         with using_theme(replace(t, scale=t.scale * PRESENTED_SIZE) if presenting else t):
             self._title.setStyleSheet(f"font-size: {theme().font(1.15).pixelSize()}px; font-weight: 600")
             self._body = Passage("lesson_body")

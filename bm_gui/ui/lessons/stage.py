@@ -1,10 +1,8 @@
 """Setting up a lesson's scene in the window."""
 
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import QObject, Slot
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from bm_gui.core.course import Course
 from bm_gui.files.lessons import Scene
@@ -53,13 +51,8 @@ class Stage(QObject):
 
 def _compare(session: Session, scene: Scene) -> None:
     ((subject, values),) = scene.compare.items()
-    model, problem, window = session.part(CompareModel), session.problem, cast(QWidget, session.parent())
+    model, problem = session.part(CompareModel), session.problem
     model.typed[subject] = ", ".join(map(str, values))
     model.choose(subject=subject, runs=f"{scene.runs:,}", by_best=False, plot="value")
     session.panel_wanted.emit("compare")
-    # A panel that exists already does not follow its model's choices.
-    if (subjects := window.findChild(QComboBox, "compare_subject")) is not None:
-        subjects.setCurrentIndex(subjects.findData(subject))
-    if (runs := window.findChild(QLineEdit, "compare_runs")) is not None:
-        runs.setText(model.runs)
     model.compare(scene.rows(Course.start(problem.network, problem.settings)))

@@ -8,11 +8,13 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
+from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.cooling import ENDLESS
 from bm_gui.core.course import Course
 from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.core.network import Floats
+from bm_gui.core.options import rounded
 from bm_gui.core.settings import Settings
 from bm_gui.core.update import Update
 from bm_gui.problems.problem import Problem
@@ -29,6 +31,7 @@ T = TypeVar("T")
 Part = TypeVar("Part", bound=QObject)
 
 FRAME_MILLISECONDS = 16
+CONFIRMATION_MILLISECONDS = 5000
 SLOWEST, FASTEST = 0.25, 1e8
 """Steps a second. Beyond FASTEST is flat out."""
 CHOOSE, SUM, PROBABILITY, DRAW, RESULT = range(5)
@@ -57,6 +60,8 @@ class Session(QObject):
         self.alive = self.running = False
         self.speed = 1.0
         self.notice: Notice | None = None
+        self._confirmation = QTimer(self, singleShot=True, interval=CONFIRMATION_MILLISECONDS)
+        self._confirmation.timeout.connect(self.report)
         self.by_phase = False
         self.phase = RESULT
         """How much of `update` is revealed."""
@@ -79,7 +84,7 @@ class Session(QObject):
         self.open(problem, settings)
         self._worker.moveToThread(self._thread)
         self._worker.published.connect(self._receive)
-        self._worker.failed.connect(self._fail)
+        self._worker.failed.connect(self.fail)
         self._worker.replied.connect(self._reply)
         self._thread.started.connect(self._worker.serve)
         # Destroying a running thread is fatal, and a script may delete the window without closing it.
@@ -101,6 +106,11 @@ class Session(QObject):
             task.close()
         self._thread.quit()
         self._thread.wait()
+
+    @property
+    def window(self) -> QWidget:
+        """The parent for dialogs."""
+        return cast(QWidget, self.parent())
 
     def part(self, kind: Callable[[Session], Part]) -> Part:
         """The session's one object of a class that holds a feature's state, made on first use."""
@@ -136,16 +146,23 @@ class Session(QObject):
         self.send(Worker.relabel, problem)
         self._adopt(problem)
 
-    def work_on(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def work_on(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object] | None = None) -> None:
         """Do long work with progress and cancel in the status line. An InputError becomes a notice."""
         self.busy_with = what
         self.task.start(work, done)
 
+    @Slot()
     @Slot(object)
-    def report(self, message: Message | None) -> None:
+    def report(self, message: Message | None = None) -> None:
         """Show a message, or an InputError, above the views. None clears it."""
+        self._confirmation.stop()
         self.notice = Notice(message, isinstance(message, InputError)) if message else None
         self.notice_changed.emit()
+
+    def confirm(self, message: Message) -> None:
+        """Report a success, which needs no answer and so goes by itself."""
+        self.report(message)
+        self._confirmation.start()
 
     # The run
 
@@ -275,7 +292,8 @@ class Session(QObject):
         return frame and (self.running, frame.step == 0, frame.horizon == 0, frame.stop_reason, len(frame.earlier))
 
     @Slot(object)
-    def _fail(self, error: Exception) -> None:
+    def fail(self, error: Exception) -> None:
+        """Report bad input. Any other error is a bug, and is raised."""
         if not isinstance(error, InputError):
             raise error
         self.report(error)
@@ -287,4 +305,4 @@ class Session(QObject):
 
 def _watchable_speed(course: Course) -> float:
     steps = course.end if course.end < ENDLESS else 100 * len(course.free)
-    return max(1.0, float(f"{steps / WATCHING_SECONDS:.1g}"))
+    return max(1.0, rounded(steps / WATCHING_SECONDS, 1))

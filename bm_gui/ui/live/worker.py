@@ -13,7 +13,8 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from bm_gui.core.breakpoints import Breakpoints
 from bm_gui.core.messages import InputError
-from bm_gui.core.settings import MAX_STEPS, Settings
+from bm_gui.core.options import MAX_STEPS
+from bm_gui.core.settings import Settings
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.live.frame import Frame
 

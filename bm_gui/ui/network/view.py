@@ -19,6 +19,7 @@ from bm_gui.ui.network.hover import link_facts, neuron_facts
 from bm_gui.ui.network.image import Image
 from bm_gui.ui.toolkit.camera import Camera
 from bm_gui.ui.toolkit.i18n import tr
+from bm_gui.ui.toolkit.keys import ENTER_KEYS
 from bm_gui.ui.toolkit.legend import Entry, Legend, line_mark
 from bm_gui.ui.toolkit.marks import halo_mark, lock_mark, neuron_mark
 from bm_gui.ui.toolkit.names import role_names
@@ -158,7 +159,7 @@ class NetworkView(Canvas):
             size = self.session.problem.network.size
             self._chosen = 0 if self._chosen is None else (self._chosen + KEY_STEPS[key]) % size
             self.update()
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._chosen is not None:
+        elif key in ENTER_KEYS and self._chosen is not None:
             self.session.flip(self._chosen)
         else:
             super().keyPressEvent(event)

@@ -10,7 +10,7 @@ from bm_gui.problems.recipe import Parameter, Recipe
 from bm_gui.ui.live.panel import Panel
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.model import PictureModel
-from bm_gui.ui.toolkit.fields import NumberField
+from bm_gui.ui.toolkit.fields import NumberField, whole_if_it_is
 from bm_gui.ui.toolkit.i18n import number, text_of, tr
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import Remark, column, described, label, row
@@ -23,8 +23,7 @@ class RecipeForm(Panel):
         super().__init__(session)
         self._model = session.part(PictureModel)
         self._fields = {name: self._field(name, parameter) for name, parameter in parameters.items()}
-        self._error = Remark()
-        self._error.setObjectName("recipe_error")
+        self._error = Remark(name="recipe_error")
         self._error.setAlignment(Qt.AlignmentFlag.AlignCenter)
         grid, above = QGridLayout(), len(parameters) > 2
         grid.setHorizontalSpacing(theme().px(6))
@@ -90,4 +89,4 @@ class RecipeForm(Panel):
 def _value(field: NumberField | QCheckBox) -> Any:
     if isinstance(field, QCheckBox):
         return field.isChecked()
-    return int(field.value()) if field.value().is_integer() and abs(field.value()) < 1e15 else field.value()
+    return whole_if_it_is(field.value())

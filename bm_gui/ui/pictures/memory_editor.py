@@ -17,7 +17,7 @@ from bm_gui.ui.pictures.model import PictureModel
 from bm_gui.ui.pictures.view import PictureView
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import button, choices, row
+from bm_gui.ui.toolkit.widgets import Choices, button, row
 
 NOISE_STEP = 0.1
 
@@ -97,7 +97,7 @@ class MemoryTools(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._model = session.part(PictureModel)
-        self._chosen = choices("memory_image", tr("Image"), tr("The image to draw on"), {})
+        self._chosen = Choices("memory_image", tr("Image"), tr("The image to draw on"), {})
         self._chosen.activated.connect(self._choose)
         tools: tuple[tuple[str, str, str, Callable[[MemoryPicture], None]], ...] = (
             ("add_pattern", tr("Add a blank pattern"), "plus", self._add),

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPolygonF
 
-from bm_gui.core.network import Floats, Indices, State
+from bm_gui.core.network import Floats
 from bm_gui.problems.queens import Queens
 from bm_gui.ui.pictures.picture import (
     MOST_THICK_LINES,
@@ -35,7 +35,7 @@ class QueensPicture(Picture[Queens]):
         squares = np.flatnonzero(moment.state)
         points = corner + side * (np.column_stack(np.divmod(squares, size)[::-1]) + 0.5)
         attacked, first, last = np.zeros(len(squares), bool), [], []
-        for lines in self._lines(moment.state):
+        for lines in self.problem.lines(moment.state):
             _, starts, line_of, counts = np.unique(lines, return_index=True, return_inverse=True, return_counts=True)
             ends = len(lines) - 1 - np.unique(lines[::-1], return_index=True)[1]
             attacked |= counts[line_of] > 1
@@ -52,8 +52,7 @@ class QueensPicture(Picture[Queens]):
 
     def summary(self, moment: Moment) -> Summary:
         t, queens, size = theme(), int(np.count_nonzero(moment.state)), self.problem.recipe.size
-        counts = np.concatenate([np.bincount(lines) for lines in self._lines(moment.state)])
-        attacks = int((counts * (counts - 1)).sum()) // 2
+        attacks = self.problem.attacks(moment.state)
         if queens == size and not attacks:
             return Summary(tr("Solved"), t.best)
         return Summary(tr("Queens {queens:,}, attacks {attacks:,}", queens=queens, attacks=attacks), t.error)
@@ -64,12 +63,6 @@ class QueensPicture(Picture[Queens]):
             (lambda painter, box: _draw_crowns(painter, centre_of(box), box.width(), True), tr("attacked")),
             (line_mark(theme().pen(theme().error, 2.5)), tr("line of attack")),
         ]
-
-    def _lines(self, state: State) -> tuple[Indices, ...]:
-        """Each queen's row, column and two diagonals."""
-        size = self.problem.recipe.size
-        row, column = np.divmod(np.flatnonzero(state), size)
-        return row, column, row + column, row - column + size
 
     def _draw_board(self, painter: QPainter, board: QRectF) -> None:
         t, size = theme(), self.problem.recipe.size

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Slot
-from PySide6.QtWidgets import QComboBox, QFormLayout, QGridLayout, QToolButton
+from PySide6.QtWidgets import QFormLayout, QGridLayout, QToolButton
 
 from bm_gui.core.cooling import ENDLESS
 from bm_gui.core.course import Course
@@ -18,7 +18,7 @@ from bm_gui.ui.toolkit.fields import CurvedSlider, IntegerField, NumberField, lo
 from bm_gui.ui.toolkit.i18n import duration, number, tr
 from bm_gui.ui.toolkit.names import caveat, cooling_names, order_names, rule_names, setting_names
 from bm_gui.ui.toolkit.theme import theme
-from bm_gui.ui.toolkit.widgets import Remark, choices, column, described, icon_size, label, row
+from bm_gui.ui.toolkit.widgets import Choices, Remark, column, described, icon_size, label, row
 
 
 class SettingsPanel(Panel):
@@ -89,8 +89,7 @@ class Controls(SettingsPanel):
         self._fields["t0"].valueChanged.connect(partial(self.change, "t0"))
         self._fields["cooling_rate"].valueChanged.connect(partial(self.change, "rate"))
         self._fields["speed"].valueChanged.connect(self._change_speed)
-        self._length = label(" ", "muted", wrap=True)
-        self._length.setObjectName("run_length")
+        self._length = label(" ", "muted", wrap=True, name="run_length")
         self._caveat = Remark("muted")
         self.setLayout(column(grid, self._length, self._caveat, self.error, spacing=8))
         self._length.setVisible(not side_by_side)
@@ -155,12 +154,12 @@ class MoreSettings(SettingsPanel):
         self._form = QFormLayout()
         self._form.setSpacing(theme().px(6))
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._fields: dict[str, QComboBox | NumberField | IntegerField] = {}
+        self._fields: dict[str, Choices | NumberField | IntegerField] = {}
         for name, tip in tips.items():
             text = setting_names()[name]
-            field: QComboBox | NumberField | IntegerField
+            field: Choices | NumberField | IntegerField
             if name in options:
-                field = choices(name, text, tip, options[name])
+                field = Choices(name, text, tip, options[name])
                 field.activated.connect(partial(self._choose, name, list(options[name])))
             elif name in ("probability_threshold", "t_final"):
                 field = described(NumberField(), name, text, tip)
@@ -170,7 +169,7 @@ class MoreSettings(SettingsPanel):
                     IntegerField(tr("off") if name in ("frozen_after", "max_steps") else ""), name, text, tip
                 )
                 field.entered.connect(partial(self.change, name))
-            if not isinstance(field, QComboBox):
+            if not isinstance(field, Choices):
                 field.refused.connect(self.refuse)
             self._fields[name] = field
             self._form.addRow(label(text), field)
@@ -178,11 +177,7 @@ class MoreSettings(SettingsPanel):
 
     def show_course(self, course: Course) -> None:
         for name, field in self._fields.items():
-            value = getattr(course.settings, name)
-            if isinstance(field, QComboBox):
-                field.setCurrentIndex(field.findData(value))
-            else:
-                field.show_value(value)
+            field.show_value(getattr(course.settings, name))
         self._form.setRowVisible(self._fields["probability_threshold"], course.settings.rule == "fixed-threshold")
         self._fields["t_final"].setEnabled(course.settings.cooling != "constant")
 

@@ -72,11 +72,9 @@ class StatusLine(Panel):
     def __init__(self, session: Session, with_figures: bool = True) -> None:
         super().__init__(session)
         self._with_figures = with_figures
-        self._figures, self._meaning = label(), label(look="heading", wrap=True)
-        self._figures.setObjectName("status")
-        self._meaning.setObjectName("answer")
-        self._work = label(look="muted")
-        self._work.setObjectName("work_name")
+        self._figures = label(name="status")
+        self._meaning = label(look="heading", wrap=True, name="answer")
+        self._work = label(look="muted", name="work_name")
         progress = TaskProgress(session.task, "work")
         progress.setFixedWidth(theme().px(220))
         for text in (self._figures, self._meaning):

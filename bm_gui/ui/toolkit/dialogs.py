@@ -22,8 +22,8 @@ class Question(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(theme().px(420))
-        self.error, self._buttons = Remark(), row(None)
-        self.error.setObjectName(f"{name}_error")
+        self.error = Remark(name=f"{name}_error")
+        self._buttons = row(None)
         heading = label(title, "heading", wrap=True)
         self.setLayout(column(heading, *content, self.error, None, self._buttons, margin=18, spacing=12))
 
@@ -47,42 +47,39 @@ class Question(QDialog):
         self.answer("cancel", tr("Cancel"), tr("Leave everything as it is"), lambda: None)
 
 
-def ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]) -> None:
-    text = label(tr("“{name}” has changes that will be lost unless you save them.", name=name), wrap=True)
-    question = Question(parent, "unsaved", tr("Save your changes?"), text)
-    question.answer("discard", tr("Don’t save"), tr("Go on, and lose the changes"), discard)
-    question.cancellable()
-    question.answer("save", tr("Save"), tr("Save, then go on"), save, primary=True)
-    question.open()
-
-
 def choose_file(
     parent: QWidget, title: str, filters: list[str], chosen: Callable[[Path], object], name: str = "", suffix: str = ""
 ) -> None:
     """A file to open, or with a suggested `name` and its `suffix`, one to write."""
-
-    def remember(path: str) -> None:
-        stored().setValue("folder", str(Path(path).parent))
-        chosen(Path(path))
-
-    dialog = QFileDialog(parent, title, str(stored().value("folder", "")))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog = _file_dialog(parent, title, chosen)
     dialog.setNameFilters(filters)
-    _dress(dialog)
     if name:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix(suffix)
         dialog.selectFile(name + suffix)
     else:
         dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.fileSelected.connect(remember)
     dialog.open()
 
 
-def _dress(dialog: QFileDialog) -> None:
-    """Where the system has no dialog, Qt's own has black arrows in any theme, and two labels that it leaves English."""
+def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _file_dialog(parent, title, chosen)
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.open()
+
+
+def _file_dialog(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
+    def remember(path: str) -> None:
+        stored().setValue("folder", str(Path(path).parent))
+        chosen(Path(path))
+
+    dialog = QFileDialog(parent, title, str(stored().value("folder", "")))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.fileSelected.connect(remember)
+    # Where the system has no dialog, Qt's own has black arrows in any theme, and two labels that it leaves English.
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Folder:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("File type:"))
     for name, icon in (("backButton", "arrow-left"), ("forwardButton", "arrow-right"), ("toParentButton", "arrow-up")):
         if arrow := dialog.findChild(QToolButton, name):
             arrow.setIcon(theme().icon(icon))
+    return dialog

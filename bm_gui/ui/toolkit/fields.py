@@ -4,19 +4,22 @@ import math
 import re
 import sys
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Callable
 from decimal import Decimal
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QKeyEvent, QValidator
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSlider
 
 from bm_gui.core.messages import InputError
+from bm_gui.core.options import rounded
 from bm_gui.ui.toolkit.i18n import number
+from bm_gui.ui.toolkit.keys import ENTER_KEYS
 from bm_gui.ui.toolkit.theme import theme
 
 NOTCHES = 1000
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 def parse_number(text: str) -> Decimal:
@@ -27,6 +30,20 @@ def parse_number(text: str) -> Decimal:
     if not re.fullmatch(r"[+-]?(\d{1,400}\.?\d*|\.\d+)([eE][+-]?\d{1,3})?", plain):
         raise InputError("{text!r} is not a number.", text=text)
     return Decimal(plain)
+
+
+def parse_whole(text: str) -> int | None:
+    """None for no text."""
+    if not text.strip():
+        return None
+    if (value := parse_number(text)) != int(value):
+        raise InputError("{text!r} is not a whole number.", text=text)
+    return int(value)
+
+
+def whole_if_it_is(value: float | Decimal) -> Any:
+    """A whole number stays one, for the sake of messages. The core refuses any other where it needs one."""
+    return int(value) if -1e15 < value < 1e15 and value == int(value) else float(value)
 
 
 class NumberField(QDoubleSpinBox):
@@ -114,13 +131,13 @@ class IntegerField(QLineEdit):
             return
         self.setModified(False)
         try:
-            value = None if self.placeholderText() and not self.text().strip() else parse_number(self.text())
-            if value is not None and value != int(value):
-                raise InputError("{text!r} is not a whole number.", text=self.text())
+            value = parse_whole(self.text())
+            if value is None and not self.placeholderText():
+                raise InputError("{text!r} is not a number.", text="")
         except InputError as error:
             self.refused.emit(error)
         else:
-            self.entered.emit(None if value is None else int(value))
+            self.entered.emit(value)
 
 
 class CurvedSlider(QSlider):
@@ -137,12 +154,8 @@ class CurvedSlider(QSlider):
     def show_value(self, value: float) -> None:
         self._field.show_value(value)
         if not self.isSliderDown() and self._value_at(self.value() / NOTCHES) != value:
-            low, high = 0, NOTCHES
-            while low < high:
-                middle = (low + high) // 2
-                low, high = (middle + 1, high) if self._value_at(middle / NOTCHES) < value else (low, middle)
             with QSignalBlocker(self):
-                self.setValue(low)
+                self.setValue(bisect_left(range(NOTCHES), value, key=lambda notch: self._value_at(notch / NOTCHES)))
 
     @Slot(int)
     def _type(self, notch: int) -> None:
@@ -151,4 +164,4 @@ class CurvedSlider(QSlider):
 
 def logarithmic(low: float, high: float, position: float) -> float:
     """The value at a position between two ends, rounded to two digits."""
-    return float(f"{math.exp(math.log(low) + position * math.log(high / low)):.2g}")
+    return rounded(math.exp(math.log(low) + position * math.log(high / low)))

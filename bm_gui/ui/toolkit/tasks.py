@@ -20,6 +20,8 @@ class Task(QObject):
 
     changed = Signal()
     """`busy` or `fraction` has changed."""
+    finished = Signal(object)
+    """Carries the result, for a widget, which may be gone by then."""
     failed = Signal(object)
     """Carries the InputError that the work raised."""
     _returned = Signal(object)
@@ -31,8 +33,9 @@ class Task(QObject):
         self._threads: list[threading.Thread] = []
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def start(self, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
-        """Call `work` on a thread, then `done` with its result on the GUI thread."""
+    def start(self, work: Callable[[Progress], T], done: Callable[[T], object] | None = None) -> None:
+        """Call `work` on a thread, then `done`, or else `finished`, with its result on the GUI thread."""
+        done = done or self.finished.emit
         self._cancelled.set()
         self._cancelled = cancelled = threading.Event()
         self._threads = [thread for thread in self._threads if thread.is_alive()]

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QProgressBar,
     QPushButton,
     QScrollArea,
+    QSpinBox,
     QToolButton,
     QWidget,
 )
@@ -41,19 +42,23 @@ def described(widget: W, name: str, label: str, tip: str = "") -> W:
     return widget
 
 
-def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+def label(text: str = "", look: str = "", wrap: bool = False, name: str = "", centred: bool = False) -> QLabel:
     """Plain text. `look` may be `muted`, `error` or `heading`."""
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     result.setProperty("look", look)
+    result.setObjectName(name)
+    if centred:
+        result.setAlignment(Qt.AlignmentFlag.AlignCenter)
     return result
 
 
 class Remark(QLabel):
     """A line that takes no room while it has nothing to say: an error beside its cause, or a caveat."""
 
-    def __init__(self, look: str = "error") -> None:
+    def __init__(self, look: str = "error", name: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("look", look)
+        self.setObjectName(name)
         self.hide()
 
     @Slot(object)
@@ -84,14 +89,27 @@ def action_button(action: QAction, with_text: bool = False) -> QToolButton:
     return result
 
 
-def choices(name: str, text: str, tip: str, options: dict[str, str]) -> QComboBox:
-    """A list of options by key, which `currentData` gives."""
-    result = described(QComboBox(), name, text, tip)
-    result.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    result.setMinimumContentsLength(8)
-    for key, option in options.items():
-        result.addItem(option, key)
-    return result
+class Choices(QComboBox):
+    """A list of options by key. One that is not `full_width` may be narrower than its longest option."""
+
+    def __init__(self, name: str, text: str, tip: str, options: dict[str, str], full_width: bool = False) -> None:
+        super().__init__(minimumContentsLength=8)
+        described(self, name, text, tip)
+        policies = QComboBox.SizeAdjustPolicy
+        self.setSizeAdjustPolicy(
+            policies.AdjustToContents if full_width else policies.AdjustToMinimumContentsLengthWithIcon
+        )
+        for key, option in options.items():
+            self.addItem(option, key)
+
+    def show_value(self, key: str | None) -> None:
+        self.setCurrentIndex(self.findData(key))
+
+
+def count_box(name: str, text: str, tip: str, least: int, most: int) -> QSpinBox:
+    box = described(QSpinBox(minimum=least, maximum=most), name, text, tip)
+    box.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+    return box
 
 
 def icon_size() -> QSize:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRectF, QSize, Qt, Signal, Slot
+from PySide6.QtCore import QObject, QRectF, QSize, Qt, Signal, Slot
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPixmap
 from PySide6.QtWidgets import (
     QDialog,
@@ -22,16 +22,16 @@ from bm_gui.ui.document.model import Document
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.pictures.thumbnail import Thumbnail
 from bm_gui.ui.toolkit.i18n import tr, translated
+from bm_gui.ui.toolkit.items import Index, Role
 from bm_gui.ui.toolkit.painting import draw_text
 from bm_gui.ui.toolkit.tasks import Task
 from bm_gui.ui.toolkit.theme import theme, using_theme
 from bm_gui.ui.toolkit.widgets import button, column, described, label, plain_tip, row
 
-NAME, DESCRIPTION = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
+NAME, DESCRIPTION = Role.UserRole, Role.AccessibleDescriptionRole
 CARD_WIDTH, THUMBNAIL_HEIGHT, PADDING, GAP = 232, 104, 9, 4
 MOST_COLUMNS = 5
 THUMBNAIL_SCALE = 0.62
-Index = QModelIndex | QPersistentModelIndex
 
 
 class Thumbnails(QObject):

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QObject, QTimer, Slot
-from PySide6.QtWidgets import QWidget
 
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.document.recovery import Recovery
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
 class WindowKeeper(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._window = session, cast(QWidget, session.parent())
+        self._session, self._window = session, session.window
         self._document, self._recovery = session.part(Document), session.part(Recovery)
         self._agreed = False
         session.problem_changed.connect(self.show_title)

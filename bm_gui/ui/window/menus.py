@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import secrets
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bm_gui.core.options import new_seed
 from bm_gui.ui.document.exports import export_commands
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.document.opening import RecentFiles, open_file
@@ -67,7 +67,7 @@ def _run_menu(window: MainWindow) -> Menu:
         None,
         Command("reset", tr("Reset"), sending(Worker.reset, {}), "R", "restore",
                 tr("Back to step 0 with the same seed")),
-        Command("new_seed", tr("New seed"), lambda: session.change(seed=secrets.randbelow(1_000_000)), "Shift+R",
+        Command("new_seed", tr("New seed"), lambda: session.change(seed=new_seed()), "Shift+R",
                 "dice-5-outline", tr("Back to step 0 with other random numbers")),
         Command("clear_earlier", tr("Clear earlier runs"), sending(Worker.clear_earlier), "Ctrl+L", "broom",
                 enabled=lambda: bool(session.frame and session.frame.earlier)),

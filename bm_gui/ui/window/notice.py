@@ -15,8 +15,7 @@ class NoticeBar(QFrame):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._text = label(wrap=True)
-        self._text.setObjectName("notice")
+        self._text = label(wrap=True, name="notice")
         self._text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         close = button("dismiss", "", tr("Dismiss"), lambda: session.report(None), "close")
         self.setLayout(row((self._text, 1), close, margin=5))

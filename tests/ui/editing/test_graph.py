@@ -11,7 +11,7 @@ import bm_gui as bm
 from bm_gui.core.messages import InputError, Message
 from bm_gui.problems import edits
 from bm_gui.problems.problem import Problem
-from bm_gui.ui.document import model as document_module
+from bm_gui.ui.document import changes
 from bm_gui.ui.editing import clipboard
 from tests.networks import TEXTBOOK, TEXTBOOK_ENERGIES, random_network
 from tests.ui.editing.gestures import (
@@ -145,7 +145,7 @@ def test_editing_a_generated_problem_makes_it_plain_and_says_so(show):
 
 
 def test_changes_to_a_large_network_queue_up_and_a_save_waits_for_them(show, monkeypatch, tmp_path):
-    monkeypatch.setattr(document_module, "QUICK_TO_EDIT", 0)
+    monkeypatch.setattr(changes, "QUICK_TO_EDIT", 0)
     ui = show(TEXTBOOK)
     for change in ({"weights": {(0, 1): 5}}, {"names": {0: "x2"}}, {"thresholds": {2: 7}}):
         document(ui).change(Message("Edit"), lambda problem, change=change: edits.with_values(problem, **change))

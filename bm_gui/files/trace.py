@@ -1,21 +1,33 @@
-"""Every step of a run as a row, for export."""
+"""Every step of a run as a row of a CSV file."""
 
 from collections.abc import Iterator
 
-from bm_gui.core.messages import Progress, no_progress
+from bm_gui.core.messages import Message, Progress
+from bm_gui.core.network import Network
 from bm_gui.core.recent import MOST_UPDATES
-from bm_gui.core.simulation import Run
+from bm_gui.core.recording import Recording
+from bm_gui.core.simulation import Run, finish
+from bm_gui.files.atomic import FilePath
+from bm_gui.files.export import write_csv
 
-TRACE_HEADER = (
+HEADER = (
     "step", "neuron", "net_input", "temperature", "probability", "draw", "before", "after", "energy", "best_energy"
 )  # fmt: skip
 EVERY_STEP_UP_TO = 1_000_000  # the rows that a spreadsheet holds
 SPACED_ROWS = 20_000
 
 
-def trace_rows(run: Run, end: int, progress: Progress = no_progress) -> Iterator[tuple[object, ...]]:
-    """Replay the run up to step `end`. A longer run than a spreadsheet holds gives evenly spaced steps."""
-    run.seek(0)
+def write_trace(path: FilePath, network: Network, recording: Recording, progress: Progress) -> Message | None:
+    """Replay a recording from step 0 to its horizon. The result says if steps were left out."""
+    run = Run(network, recording.settings, recording.run)
+    finish(run.resuming(Recording(settings=recording.settings, interventions=recording.interventions)))
+    write_csv(path, HEADER, _rows(run, recording.horizon, progress))
+    if recording.horizon <= EVERY_STEP_UP_TO:
+        return None
+    return Message("The run has more steps than a spreadsheet has rows, so these are evenly spaced.")
+
+
+def _rows(run: Run, end: int, progress: Progress) -> Iterator[tuple[object, ...]]:
     best = run.best_energy
     yield 0, "", "", run.temperature, "", "", "", "", run.energy, best
     spacing = 1 if end <= EVERY_STEP_UP_TO else -(-end // SPACED_ROWS)
