@@ -138,3 +138,22 @@ def test_defaults_melt_a_strong_minority():
     weights = sparse.block_diag([core.weights * 1000, sparse.csr_array((60, 60))])
     result = solved_with_defaults(bm.Network(weights, np.r_[core.thresholds * 1000, np.ones(60)]))
     assert result.best_energies == pytest.approx(np.full(8, 1000 * (bm.exact(core, 1).ground_energy - core.offset)))
+
+
+def test_default_names_are_found_as_they_are_listed():
+    network = bm.Network(np.zeros((12, 12)))
+    assert [network.index(name) for name in network.names] == list(range(12))
+    assert [network.find(name) for name in ("x0", "x13", "x01", "X1", "x１", "x1\n", "x" + "9" * 5000)] == [None] * 7
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: bm.Network(np.zeros((2, 2)), names=3),
+        lambda: bm.Network(np.zeros((2, 2)), roles=3),
+        lambda: bm.save("traps", 3),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_explained(call):
+    with pytest.raises(bm.InputError):
+        call()

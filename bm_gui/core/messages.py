@@ -14,12 +14,12 @@ class Message:
         self.template = template
         self.arguments = arguments
 
-    def render(self, translate: Callable[[str], str] = str) -> str:
+    def render(self, translate: Callable[[str], str] = str, fill: Callable[..., str] = str.format) -> str:
         arguments = {
-            name: value.render(translate) if isinstance(value, Message) else value
+            name: value.render(translate, fill) if isinstance(value, Message) else value
             for name, value in self.arguments.items()
         }
-        return translate(self.template).format(**arguments)
+        return fill(translate(self.template), **arguments)
 
     def __str__(self) -> str:
         return self.render()

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 import numpy as np
 
-from bm_gui.core.messages import InputError, Message
+from bm_gui.core.messages import InputError, Message, Progress, no_progress
 from bm_gui.core.network import MAX_MAGNITUDE, Network, State, check_size, state_text
 from bm_gui.core.recording import Recording
 from bm_gui.core.settings import Settings
@@ -33,6 +33,7 @@ BETWEEN_LINKS = re.compile(rb"\]\s*,(?=\s*\[)")
 AnyRecipe = MaxCutRecipe | IsingRecipe | MemoryRecipe | QueensRecipe | ColouringRecipe | SalesmanRecipe
 Objective = Literal["energy", "cut", "qubo-minimum", "qubo-maximum"]
 Part = TypeVar("Part")
+AnyHeading = TypeVar("AnyHeading", bound="Heading")
 
 
 class SavedNetwork(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -73,26 +74,19 @@ class Document(Heading, kw_only=True, omit_defaults=True, forbid_unknown_fields=
 
 
 def read_heading(content: bytes | str) -> Heading:
-    heading = _decoded(content, Heading)
-    if heading.format != FORMAT or heading.version < 1:
-        raise InputError("This is not a bm-gui document.")
-    if heading.version > VERSION:
-        raise InputError(
-            "The document is of version {version}, from a newer bm-gui. This one reads version {known}: update it.",
-            version=heading.version,
-            known=VERSION,
-        )
-    return heading
+    return _checked(_decoded(content, Heading))
 
 
 def read(source: Source) -> Problem:
-    read_heading(source.text)
-    document = _decoded(source.text, Document)
-    source.progress(0.5)
+    try:
+        document = _checked(_decoded(source.text, Document))
+    except InputError:
+        read_heading(source.text)  # another program's file, or a newer version's, is not a damaged one
+        raise
     if document.recipe is not None and document.network is None:
         problem: Problem = document.recipe.build()
     elif document.network is not None and document.recipe is None:
-        problem = _problem(document.network)
+        problem = _problem(document.network, source.progress)
     else:
         raise _damaged(Message("it must hold either a network or a recipe"))
     network, settings = problem.network, problem.settings if document.settings is None else document.settings
@@ -128,7 +122,7 @@ def read(source: Source) -> Problem:
     )
 
 
-def save(problem: Problem, path: FilePath) -> None:
+def save(problem: Problem, path: FilePath, progress: Progress = no_progress) -> None:
     """Write the document. If that fails, the old file stays whole."""
     network, settings = problem.network, problem.settings
     clamp = settings.clamp and {network.index(neuron): int(value) for neuron, value in settings.clamp.items()}
@@ -155,8 +149,20 @@ def save(problem: Problem, path: FilePath) -> None:
     if recipe is None:
         parts["network"]["links"] = np.rec.fromarrays(list(network.links)) if network.link_count else []
     with replacing(path) as file:
-        file.writelines(formatted(parts))
+        file.writelines(formatted(parts, progress))
         file.write("\n")
+
+
+def _checked(heading: AnyHeading) -> AnyHeading:
+    if heading.format != FORMAT or heading.version < 1:
+        raise InputError("This is not a bm-gui document.")
+    if heading.version > VERSION:
+        raise InputError(
+            "The document is of version {version}, from a newer bm-gui. This one reads version {known}: update it.",
+            version=heading.version,
+            known=VERSION,
+        )
+    return heading
 
 
 def _decoded(content: bytes | str, part: type[Part]) -> Part:
@@ -170,11 +176,11 @@ def _damaged(cause: object) -> InputError:
     return InputError("The document is damaged, or is not from bm-gui: {cause}", cause=cause)
 
 
-def _problem(saved: SavedNetwork) -> Problem:
+def _problem(saved: SavedNetwork, progress: Progress) -> Problem:
     size = len(saved.thresholds)
     check_size(size)
     pieces = []
-    for links in _links_in_pieces(bytes(saved.links)):
+    for links in _links_in_pieces(memoryview(saved.links), progress):
         for first, second, _ in links:
             if not (0 <= first < size and 0 <= second < size):
                 raise InputError("There can be no link from {first} to {second}.", first=first, second=second)
@@ -191,16 +197,17 @@ def _problem(saved: SavedNetwork) -> Problem:
     return Qubo(network=network, maximize=saved.objective == "qubo-maximum")
 
 
-def _links_in_pieces(text: bytes) -> Iterator[list[tuple[int, int, float]]]:
+def _links_in_pieces(text: memoryview, progress: Progress) -> Iterator[list[tuple[int, int, float]]]:
     """Decoding them all at once would hold the GIL, and so the window."""
     start, opening = 0, b""
     while start < len(text):
+        progress(start / len(text))
         cut = BETWEEN_LINKS.search(text, start + BYTES_AT_ONCE)
-        piece = text[start:] if cut is None else text[start : cut.start()] + b"]]"
+        piece = bytes(text[start:]) if cut is None else bytes(text[start : cut.start()]) + b"]]"
         try:
             yield _decoded(b'{"links":' + opening + piece + b"}", Links).links
         except InputError:
-            _decoded(b'{"links":' + text + b"}", Links)  # to count the faulty link from the first
+            _decoded(b'{"links":' + bytes(text) + b"}", Links)  # to count the faulty link from the first
             raise
         start, opening = len(text) if cut is None else cut.end(), b"["
 

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from bm_gui.core.messages import InputError, Message, listed
+from bm_gui.core.messages import InputError, Message, Progress, listed, no_progress
 from bm_gui.core.network import Network, State
 from bm_gui.files.atomic import FilePath, replacing
 from bm_gui.files.cells import MAX_CELLS, TEXT_MARK, TRUTH
 from bm_gui.files.text import as_number
 
 MAX_TABLE_NEURONS = math.isqrt(MAX_CELLS) - 2
+LINKS_AT_ONCE = 20_000
 FORMULA_START = re.compile(rf"[\s=+\-@{TEXT_MARK}]")
 
 
@@ -30,7 +31,7 @@ def write_state(path: FilePath, network: Network, state: State) -> None:
     write_csv(path, ("neuron", "state"), zip(network.names, network.as_state(state).tolist(), strict=True))
 
 
-def write_weights(path: FilePath, network: Network) -> Message | None:
+def write_weights(path: FilePath, network: Network, progress: Progress = no_progress) -> Message | None:
     """Write a weight table with a last column of thresholds. The result says what a table cannot hold."""
     if network.size > MAX_TABLE_NEURONS:
         raise InputError(
@@ -39,6 +40,7 @@ def write_weights(path: FilePath, network: Network) -> Message | None:
 
     def rows() -> Iterator[list[object]]:
         for neuron, name in enumerate(network.names):
+            progress(neuron / network.size)
             weights: list[object] = [0] * network.size
             for neighbour, weight in zip(*network.neighbours(neuron), strict=True):
                 weights[neighbour] = weight
@@ -49,13 +51,16 @@ def write_weights(path: FilePath, network: Network) -> Message | None:
     return _left_out(network, zero_links)
 
 
-def write_qubo(path: FilePath, network: Network) -> Message | None:
+def write_qubo(path: FilePath, network: Network, progress: Progress = no_progress) -> Message | None:
     """Write the energy as a qbsolv file to be minimised. The result says what that format cannot hold."""
     with replacing(path) as file:
         file.write(f"c Minimise. Add {network.offset!r} to the value to get the network's energy.\n")
         file.write(f"p qubo 0 {network.size} {network.size} {network.link_count}\n")
         file.writelines(f"{neuron} {neuron} {float(value)!r}\n" for neuron, value in enumerate(network.thresholds))
-        file.writelines(f"{i} {j} {0.0 - float(weight)!r}\n" for i, j, weight in zip(*network.links, strict=True))
+        for first in range(0, network.link_count, LINKS_AT_ONCE):
+            progress(first / network.link_count)
+            links = zip(*(part[first : first + LINKS_AT_ONCE].tolist() for part in network.links), strict=True)
+            file.writelines(f"{i} {j} {0.0 - weight!r}\n" for i, j, weight in links)
     return _left_out(network, [] if network.own_names is None else [Message("the neurons' names")])
 
 

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from bm_gui.core.network import Floats, Network
 from bm_gui.learning.task import pattern_neurons, with_role
 
@@ -15,8 +17,8 @@ def image_shape(network: Network) -> tuple[int, int] | None:
     side = math.isqrt(len(pixels))
     if side < 3 or side * side != len(pixels) or pattern_neurons(network)[len(pixels) - 1] != pixels[-1]:
         return None
-    links = network.weights[pixels][:, pixels].nnz
-    two_groups = links == len(pixels) * (len(pixels) / 2 - 1)
+    ends = pixels[[0, -1]].tolist()
+    two_groups = all(np.isin(network.neighbours(end)[0], pixels).sum() == len(pixels) / 2 - 1 for end in ends)
     return None if two_groups else (side, side)
 
 

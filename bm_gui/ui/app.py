@@ -1,9 +1,9 @@
 """Starting the application and its window."""
 
 import atexit
-import gc
 import signal
 import sys
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from bm_gui.core.settings import Settings
@@ -15,6 +15,7 @@ from bm_gui.ui.toolkit.system import check_platform
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
 
+    from bm_gui.ui.live.collector import Collector
     from bm_gui.ui.window.main_window import MainWindow
 
 
@@ -40,24 +41,21 @@ def run() -> int:
 def main(problem: Problem | None, source: str | None, language: str | None, present: bool) -> int:
     """The command's window, on the problem that it has read from `source`."""
     window = _open(problem or load(OPENING), source, None, language)
-    from PySide6.QtCore import Qt
-
     if present:
         window.appearance.present(True)
-    # By the first frame the libraries are loaded. Collections that skip their objects are too short to notice.
-    window.session.frame_changed.connect(gc.freeze, Qt.ConnectionType.SingleShotConnection)
     # Qt's loop keeps Python from seeing Ctrl-C.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     return run()
 
 
 def _open(problem: Problem, source: Any, settings: Settings | None, language: str | None) -> "MainWindow":
-    application = _application()
+    application, collector = _application(), _prepare_process()
     from bm_gui.ui.document.model import Document
     from bm_gui.ui.window.main_window import MainWindow
 
     window = MainWindow(problem, settings, language)
     window.session.part(Document).came_from(source)
+    collector.spare_libraries(window.session)
     window.show()
     window.session.start()
     application.aboutToQuit.connect(window.session.close)
@@ -73,16 +71,18 @@ def _application() -> "QApplication":
 
     application = QApplication.instance() or QApplication(["bm-gui"])
     assert isinstance(application, QApplication)
-    if not application.property("bm_gui_prepared"):
-        from pyqtgraph.util.garbage_collector import GarbageCollector
-
-        application.setStyle("Fusion")
-        # Python's collector may run on any thread, and would destroy Qt's objects there.
-        application.setProperty("bm_gui_prepared", GarbageCollector(interval=2.0))
-        # The worker and the window hand the GIL back and forth many times in a frame.
-        sys.setswitchinterval(0.0005)
-        atexit.register(_close_sessions)
     return application
+
+
+@cache
+def _prepare_process() -> "Collector":
+    from bm_gui.ui.live.collector import Collector
+
+    _application().setStyle("Fusion")
+    # The worker and the window hand the GIL back and forth many times in a frame.
+    sys.setswitchinterval(0.0005)
+    atexit.register(_close_sessions)
+    return Collector()
 
 
 def _close_sessions() -> None:

@@ -44,6 +44,7 @@ class Driver:
         """Wait until every command has had its effect and no background work is left."""
         spin(0)
         self.until(lambda: self.session.settled and not any(task.busy for task in self.session.findChildren(Task)))
+        spin(0)
         return self.frame
 
     def trigger(self, name, times=1):

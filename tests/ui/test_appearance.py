@@ -82,6 +82,7 @@ def test_presenting_from_the_keyboard_loses_nothing(show):
         QTest.keyClick(ui.window, key)
     assert ui.settle().step == 21 and ui["explanation"].isVisible()
     QTest.keyClick(ui["network_view"], Qt.Key.Key_Escape)
+    spin(0)
     assert not ui.window.isFullScreen()
 
 

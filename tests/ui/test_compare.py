@@ -175,3 +175,11 @@ def test_a_lattice_is_scanned_beside_onsagers_values(compare):
     assert "Onsager" in driver["scan_legend"].accessibleName()
     assert model.onsager.energies[[0, -1]] / 256 == pytest.approx([-0.817310, -1.745565], abs=1e-6)
     assert model.scan.measured()[0].energies[[0, -1]] / 256 == pytest.approx([-0.817310, -1.745565], abs=0.03)
+
+
+def test_the_panel_follows_choices_made_elsewhere(compare):
+    driver, model = compare()
+    driver.click("compare_start")
+    model.choose(subject="rule", runs="77", by_best=True, plot="mean")
+    shown = [driver[name].currentData() for name in ("compare_subject", "compare_judge", "compare_plot")]
+    assert shown == ["rule", "best", "mean"] and driver["compare_runs"].text() == "77"

@@ -1,5 +1,6 @@
 """The window, driven through its actions, controls, mouse and keyboard."""
 
+import gc
 import math
 import time
 
@@ -11,8 +12,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
+from bm_gui.core.messages import Message
 from bm_gui.ui.live.layout import lay_out
 from bm_gui.ui.network.hover import neuron_facts
+from bm_gui.ui.network.links import MOST_LINKS, telling_links
+from bm_gui.ui.toolkit.i18n import text_of
 from bm_gui.ui.toolkit.system import check_platform
 from bm_gui.ui.toolkit.theme import theme
 from tests.networks import TEXTBOOK, TRAP, random_network, torus
@@ -210,3 +214,23 @@ def test_controls_follow_a_seek_to_before_their_own_change(show):
     ui["t0"].setValue(5)
     ui.seek(10)
     assert ui["t0"].value() == 2
+
+
+@pytest.mark.parametrize("scale", [None, 1])
+def test_a_large_network_shows_its_strongest_links(scale):
+    network = random_network(400, scale=scale)
+    first, second, drawn = telling_links(network, np.random.default_rng(0).random((400, 2)))
+    assert np.array_equal(network.weights[first, second], drawn)
+    assert len(set(zip(first, second, strict=True))) == MOST_LINKS and (first < second).all()
+    assert sorted(abs(drawn)) == sorted(abs(network.links[2]))[-MOST_LINKS:]
+
+
+def test_objects_are_set_aside_only_while_a_window_is_open(show):
+    ui = show()
+    assert gc.get_freeze_count()
+    ui.window.close()
+    assert not gc.get_freeze_count()
+
+
+def test_numbers_in_messages_get_a_true_minus_and_users_text_does_not():
+    assert text_of(Message("{name} is {value:g}", name="a -1", value=-1.5)) == "a -1 is −1.5"

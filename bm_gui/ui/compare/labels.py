@@ -38,7 +38,8 @@ def row_titles(rows: Sequence[Row]) -> list[list[str]]:
 
 def row_details(row: Row) -> str:
     given = row.course.settings.given()
-    return "\n".join(f"{title}: {value_text(row, name)}" for name, title in setting_names().items() if name in given)
+    titles = {name: title for name, title in setting_names().items() if name in given}
+    return "\n".join(tr("{what}: {value}", what=title, value=value_text(row, name)) for name, title in titles.items())
 
 
 def chance_text(chance: Chance, with_interval: bool = True) -> str:

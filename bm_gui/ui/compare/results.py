@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QTimer
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -48,11 +48,14 @@ class RowsView(QWidget):
         self._judge.activated.connect(lambda index: model.choose(by_best=bool(index)))
         self._views = row((self._histograms, 4))
         self.setLayout(column((self._views, 1), row(self._judge, (self._legend, 1), self._plot), spacing=2))
-        self._chart(model.plot)
+        # Each takes some frames to build, so they are made ready one by one.
+        for turn, name in enumerate(CHARTS):
+            QTimer.singleShot(50 * turn, self, partial(self._chart, name))
 
     def _chart(self, name: str) -> ChanceChart | MeanChart:
         if name not in self._charts:
             self._charts[name] = CHARTS[name]()
+            self._charts[name].hide()
             place = [other for other in CHARTS if other in self._charts].index(name)
             self._views.insertWidget(1 + place, self._charts[name], 3)
         return self._charts[name]

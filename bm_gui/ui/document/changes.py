@@ -22,8 +22,9 @@ class Changes(QObject):
         self._session, self._take = session, take
         self._queue: deque[tuple[Message, Change]] = deque()
         self._waiting: list[Callable[[], object]] = []
-        self._task = Task(self)
-        self._task.failed.connect(self._refuse)
+        self.task = Task(self)
+        self.task.failed.connect(self._refuse)
+        self.task.stopped.connect(self._drop)
 
     @property
     def busy(self) -> bool:
@@ -33,7 +34,7 @@ class Changes(QObject):
         network = self._session.problem.network
         if slow or self.busy or network.size + network.link_count > QUICK_TO_EDIT:
             self._queue.append((text, change))
-            if not self._task.busy:
+            if not self.task.busy:
                 self._next()
         else:
             self._take(text, change(self._session.problem))
@@ -59,10 +60,16 @@ class Changes(QObject):
                 self._take(text, problem)
             self._next()
 
-        self._task.start(lambda _: change(before), done)
+        self.task.start(lambda _: change(before), done)
 
     @Slot(object)
     def _refuse(self, error: Message) -> None:
         self._queue.popleft()
         self._session.report(error)
         self._next()
+
+    @Slot()
+    def _drop(self) -> None:
+        if self._queue and self._session.alive:
+            self._queue.clear()
+            self._next()

@@ -27,9 +27,8 @@ def _write_trace(path: Path, network: Network, recording: Recording, progress: P
 def export_commands(window: QWidget, session: Session) -> list[Command]:
     export = session.part(Writer).export
 
-    def weights(write: Callable[[Path, Network], Message | None], path: Path) -> None:
-        network = session.problem.network
-        export(path, lambda _: write(path, network))
+    def weights(write: Callable[[Path, Network, Progress], Message | None], path: Path) -> None:
+        export(path, partial(write, path, session.problem.network))
 
     def trace(path: Path) -> None:
         session.ask(

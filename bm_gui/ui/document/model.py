@@ -68,8 +68,9 @@ class Document(QObject):
         self.path: Path | None = None
         """The document's own file. An example or an imported file has none."""
         self._origin = self._saved = object()
-        self._handover, self._changes = Handover(session), Changes(session, self._take)
-        self._changes.emptied.connect(self.changed)
+        self._handover = Handover(session)
+        self.changes = Changes(session, self._take)
+        self.changes.emptied.connect(self.changed)
         self.stack.indexChanged.connect(self.changed)
         self.changed.connect(session.state_changed)
 
@@ -80,7 +81,7 @@ class Document(QObject):
     @property
     def busy(self) -> bool:
         """Whether a change to a large network is under way."""
-        return self._changes.busy
+        return self.changes.busy
 
     @property
     def name(self) -> str:
@@ -118,7 +119,7 @@ class Document(QObject):
 
     def change(self, text: Message, change: Change, slow: bool = False) -> None:
         """Edit by a function of the problem. A slow one, as of a large network, runs on a thread and reports errors."""
-        self._changes.make(text, change, slow)
+        self.changes.make(text, change, slow)
 
     def undo(self) -> None:
         self._once_changed(self.stack.undo)
@@ -234,7 +235,8 @@ class Document(QObject):
             if then:
                 then()
 
-        self._writer.save(Message("Saving {name}…", name=path.name), partial(save, path=path), done)
+        saving = Message("Saving {name}…", name=path.name)
+        self._writer.save(saving, lambda problem, progress: save(problem, path, progress), done)
 
     @property
     def _version(self) -> object:
@@ -251,7 +253,7 @@ class Document(QObject):
     def _once_changed(self, then: Callable[[], object]) -> None:
         """Call this once all that the user has typed so far has taken effect."""
         self.finishing.emit()
-        self._changes.when_made(then)
+        self.changes.when_made(then)
 
 
 def _ask_to_save(parent: QWidget, name: str, save: Callable[[], object], discard: Callable[[], object]) -> None:

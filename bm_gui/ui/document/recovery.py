@@ -50,7 +50,7 @@ class Backup:
             self._origin.write_text(str(origin or ""), "utf-8", errors="surrogateescape")
         except OSError as error:
             raise InputError("Could not save {path}: {cause}.", path=self.file, cause=error.strerror) from error
-        save(problem, self.file)
+        save(problem, self.file, progress)
 
     def discard(self) -> None:
         for file in (self.file, self._origin):

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -38,43 +39,52 @@ def ask_for_everything(session: Session, reply: Callable[[Problem], object]) -> 
 
 
 class Writer(QObject):
-    """The session's task drops a result when other work follows, so the outcome of a write comes back this way."""
+    """Other work takes the session's task away, so a write watches for Cancel and hands over its outcome by itself."""
 
+    exported = Signal()
+    """No export is under way any more."""
     _ended = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._session, self._pending = session, 0
+        self._session, self._saves = session, 0
+        self._exports: dict[Message, threading.Event] = {}
+        """What the status line says of each, and what stops it."""
         self._waiting: list[Callable[[], object]] = []
         self._latest = threading.Event()
         self._latest.set()
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        session.task.stopped.connect(self._stop_export)
 
     @property
-    def busy(self) -> bool:
-        return self._pending > 0
+    def saving(self) -> bool:
+        return self._saves > 0
 
-    def save(self, what: Message, write: Callable[[Problem], object], done: Callable[[], object]) -> None:
+    @property
+    def exporting(self) -> bool:
+        return bool(self._exports)
+
+    def save(self, what: Message, write: Callable[[Problem, Progress], object], done: Callable[[], object]) -> None:
         """Write the document as it is now. Saves happen in order, and cannot be cancelled."""
-        self._pending += 1
+        self._saves += 1
 
         def start(problem: Problem) -> None:
             earlier, self._latest = self._latest, threading.Event()
             finished = self._latest
 
-            def work(_: Progress) -> None:
+            def work(progress: Progress) -> None:
                 earlier.wait()
                 try:
-                    write(problem)
+                    write(problem, progress)
                 finally:
                     finished.set()
 
-            self._start(what, work, lambda _: done(), saving=True)
+            self._start(what, work, lambda _: done())
 
         ask_for_everything(self._session, start)
 
     def export(self, path: Path, write: Callable[[Progress], Message | None]) -> None:
-        """Write a file and say so, with any caveat that `write` returns. One that reports progress can be cancelled."""
+        """Write a file and say so, with any caveat that `write` returns."""
 
         def done(caveat: Message | None) -> None:
             if caveat:
@@ -82,32 +92,49 @@ class Writer(QObject):
             else:
                 self._session.confirm(Message("Exported {name}.", name=path.name))
 
-        self._start(Message("Exporting {name}…", name=path.name), write, done, saving=False)
+        what = Message("Exporting {name}…", name=path.name)
+        self._exports[what] = threading.Event()
+        self._start(what, write, done)
 
     def when_saved(self, then: Callable[[], object]) -> None:
         """Call this once no save is under way, whether they succeeded or not."""
-        if self.busy:
+        if self.saving:
             self._waiting.append(then)
         else:
             then()
 
-    def _start(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object], saving: bool) -> None:
-        def watched(progress: Progress) -> None:
-            try:
-                self._ended.emit((done, work(progress), saving))
-            except Cancelled:
-                self._ended.emit(
-                    (self._session.report, Message("The export was stopped. No file was written."), saving)
-                )
-            except Exception as error:
-                self._ended.emit((self._session.fail, error, saving))
+    def _start(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+        stop = self._exports.get(what)
 
-        self._session.work_on(what, watched)
+        def watched(shown: Progress) -> None:
+            def progress(fraction: float) -> None:
+                with suppress(Cancelled):
+                    shown(fraction)
+                if stop and stop.is_set():
+                    raise Cancelled
+
+            try:
+                self._ended.emit((what, done, work(progress)))
+            except Cancelled:
+                self._ended.emit((what, self._session.confirm, Message("The export was stopped. No file was written.")))
+            except Exception as error:
+                self._ended.emit((what, self._session.fail, error))
+
+        self._session.work_on(what, watched, cancellable=stop is not None)
+
+    @Slot()
+    def _stop_export(self) -> None:
+        for what, stop in self._exports.items():
+            if what is self._session.busy_with or not self._session.alive:
+                stop.set()
 
     @Slot(object)
-    def _deliver(self, message: tuple[Callable[[Any], object], Any, bool]) -> None:
-        receiver, value, saving = message
-        self._pending -= saving
+    def _deliver(self, message: tuple[Message, Callable[[Any], object], Any]) -> None:
+        what, receiver, value = message
+        was_export = self._exports.pop(what, None) is not None
+        self._saves -= not was_export
         receiver(value)
-        while self._waiting and not self.busy:
+        while self._waiting and not self.saving:
             self._waiting.pop(0)()
+        if was_export and not self.exporting:
+            self.exported.emit()

@@ -73,8 +73,8 @@ def _copy_on_white(view: QWidget, build: Build, size: QSize) -> Iterator[QWidget
         copy.resize(view.size() * factor)
         copy.show()
         for _ in range(3):
-            # Axes only learn how wide their labels are by being painted.
-            _paint(copy, QImage(1, 1, QImage.Format.Format_RGB32), size)
+            if copy.findChild(Plot):  # axes only learn how wide their labels are by being painted
+                _paint(copy, QImage(1, 1, QImage.Format.Format_RGB32), size)
             copy.resize(copy.size() + size - figure_size(copy))
             for part in [copy, *copy.findChildren(QWidget)]:
                 QCoreApplication.sendPostedEvents(part, QEvent.Type.LayoutRequest)

@@ -50,7 +50,7 @@ class CurveView(QWidget):
         if record is None or not len(curve):
             title = tr("Press Train, and the learning curve appears here.")
         else:
-            title = f"{text_of(record.label)}: {number(curve[-1], 3)}"
+            title = tr("{what}: {value}", what=record.label, value=number(curve[-1], 3))
         self._plot.setTitle(title, color=theme().text, size=f"{theme().font().pixelSize()}px")
         self._plot.setAccessibleDescription(title)
         self._remark.setVisible(bool(record and record.retried))

@@ -11,6 +11,7 @@ from bm_gui.problems.problem import Problem
 MOST_IN_GRAPH = 2000
 MOST_IN_GRID_GRAPH = 100
 MOST_ON_SPRINGS = 100
+MOST_LINKS_FOLLOWED = 50_000  # the search for paths holds the GIL, and more links tell no more about the shape
 ASPECT = 2.0
 PIVOTS = 24
 
@@ -46,9 +47,8 @@ def lay_out(network: Network) -> Floats:
     if size <= 6 or (size <= 40 and network.link_count > size * (size - 1) / 5):
         angles = 2 * np.pi * np.arange(size) / size
         return np.column_stack([-np.sin(angles), -np.cos(angles)])
-    graph = sparse.csr_array(
-        (np.ones(network.weights.nnz), network.weights.indices, network.weights.indptr), (size, size)
-    )
+    used = slice(None, None, first.size // MOST_LINKS_FOLLOWED + 1)
+    graph = sparse.csr_array((np.ones(first[used].size), (first[used], second[used])), (size, size))
     return _springs(graph) if size <= MOST_ON_SPRINGS else _evenly_spaced(_scaled_distances(graph))
 
 
@@ -82,7 +82,7 @@ def _layers(network: Network) -> Floats:
 def _hops(graph: sparse.csr_array, sources: Floats | None = None) -> Floats:
     from scipy.sparse.csgraph import shortest_path
 
-    hops = shortest_path(graph, unweighted=True, indices=sources)
+    hops = shortest_path(graph, directed=False, unweighted=True, indices=sources)
     return np.where(np.isinf(hops), hops[np.isfinite(hops)].max() + 1, hops)
 
 

@@ -50,6 +50,7 @@ class Session(QObject):
     """Anything that decides which actions are enabled or checked."""
     notice_changed = Signal()
     panel_wanted = Signal(str)
+    closed = Signal()
 
     def __init__(self, parent: QObject, problem: Problem, settings: Settings | None = None) -> None:
         super().__init__(parent)
@@ -106,6 +107,7 @@ class Session(QObject):
             task.close()
         self._thread.quit()
         self._thread.wait()
+        self.closed.emit()
 
     @property
     def window(self) -> QWidget:
@@ -146,9 +148,15 @@ class Session(QObject):
         self.send(Worker.relabel, problem)
         self._adopt(problem)
 
-    def work_on(self, what: Message, work: Callable[[Progress], T], done: Callable[[T], object] | None = None) -> None:
+    def work_on(
+        self,
+        what: Message,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        cancellable: bool = True,
+    ) -> None:
         """Do long work with progress and cancel in the status line. An InputError becomes a notice."""
-        self.busy_with = what
+        self.busy_with, self.task.cancellable = what, cancellable
         self.task.start(work, done)
 
     @Slot()

@@ -8,12 +8,12 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
 from bm_gui.core.network import Floats, Indices, Network, State
 from bm_gui.core.update import Update
+from bm_gui.ui.network.links import telling_links
 from bm_gui.ui.toolkit.camera import Camera
 from bm_gui.ui.toolkit.i18n import number
 from bm_gui.ui.toolkit.marks import draw_halo, draw_lock, draw_neuron, draw_tag, link_colour
 from bm_gui.ui.toolkit.theme import theme
 
-MOST_LINKS = 1500  # more are a grey mass, and slow to draw
 MOST_THICK_LINKS = 250
 MOST_LABELLED_LINKS = 40
 MOST_LIT_LINKS = 80
@@ -26,17 +26,8 @@ NEAREST = 8
 class Graph:
     def __init__(self, network: Network, positions: Floats) -> None:
         self.network, self.positions = network, positions
-        first, second, weights = network.links
-        if len(weights) > MOST_LINKS:
-            # Among equal weights the shortest links show the most structure.
-            pool = np.argpartition(-np.abs(weights), min(len(weights), 50_000) - 1)[:50_000]
-            strengths = np.abs(weights[pool])
-            pool = pool[strengths >= np.partition(strengths, -MOST_LINKS)[-MOST_LINKS]]
-            lengths = np.linalg.norm(positions[first[pool]] - positions[second[pool]], axis=1)
-            kept = pool[np.lexsort((lengths, -np.abs(weights[pool])))[:MOST_LINKS]]
-            first, second, weights = first[kept], second[kept], weights[kept]
-        self.links = first, second, weights
-        self._strongest = float(np.abs(weights).max(initial=0)) or 1.0
+        self.links = telling_links(network, positions)
+        self._strongest = float(np.abs(self.links[2]).max(initial=0)) or 1.0
         self.points, self.radius = positions, 1.0
         """The neurons' centres and size on the screen."""
         self._size, self._named = QSizeF(), False

@@ -14,11 +14,11 @@ ABSENT = 2  # the pixels that fill up the last row
 MOST_LOCKS = 500
 
 
-def state_image(pixels: State) -> QImage:
+def state_image(pixels: State, on: str | None = None) -> QImage:
     """Rows of 0 and 1 in the colours of off and on."""
     t, pixels = theme(), np.ascontiguousarray(pixels, np.uint8)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.shape[1], QImage.Format.Format_Indexed8)
-    image.setColorTable([QColor(colour).rgb() for colour in (t.window, t.on, t.surface)])
+    image.setColorTable([QColor(colour).rgb() for colour in (t.window, on or t.on, t.surface)])
     return image.convertToFormat(QImage.Format.Format_RGB32)
 
 

@@ -14,9 +14,10 @@ from bm_gui.ui.live.layout import drawn_as_image, image_shape
 from bm_gui.ui.live.panel import Canvas, Panel
 from bm_gui.ui.live.session import SUM, Session
 from bm_gui.ui.live.worker import READABLE_SPEED, Worker
-from bm_gui.ui.network.graph import MOST_LINKS, Graph
+from bm_gui.ui.network.graph import Graph
 from bm_gui.ui.network.hover import link_facts, neuron_facts
 from bm_gui.ui.network.image import Image
+from bm_gui.ui.network.links import MOST_LINKS
 from bm_gui.ui.toolkit.camera import Camera
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.keys import ENTER_KEYS

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from bm_gui.core.network import State
 from bm_gui.problems.memory import Memory
+from bm_gui.ui.network.image import state_image
 from bm_gui.ui.pictures.picture import Moment, Picture, Summary
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.legend import Entry, block_mark
@@ -16,6 +17,7 @@ from bm_gui.ui.toolkit.painting import draw_text
 from bm_gui.ui.toolkit.theme import theme
 
 LABEL_ROOM, NARROWEST_SEAT, LOWEST_SEAT = 28, 53, 54
+MOST_SMALL_RUNS = 100  # a shelf of noisy images would take a tenth of a second as rectangles
 CUE = 0
 """Images are numbered as the user sees them: the cue, then the patterns from 1."""
 
@@ -132,7 +134,10 @@ class MemoryPicture(Picture[Memory]):
         painter.fillRect(box, QColor(t.window))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
-        painter.drawRects([QRectF(*run) for run in (runs * cell + (left, top, 0, 0)).tolist()])
+        if len(runs) > MOST_SMALL_RUNS and cell < 4:
+            painter.drawImage(box, state_image(pixels.reshape(self.rows, -1), colour))
+        else:
+            painter.drawRects([QRectF(*run) for run in (runs * cell + (left, top, 0, 0)).tolist()])
         painter.setPen(QColor(t.line))
         if ruled and cell >= 6:
             painter.drawLines(

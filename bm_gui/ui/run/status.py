@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from bm_gui.core.cooling import ENDLESS
 from bm_gui.ui.debugger.exact_model import ExactModel
+from bm_gui.ui.document.model import Document
 from bm_gui.ui.live.frame import Frame
 from bm_gui.ui.live.panel import Panel
 from bm_gui.ui.live.session import Session
@@ -75,15 +76,18 @@ class StatusLine(Panel):
         self._figures = label(name="status")
         self._meaning = label(look="heading", wrap=True, name="answer")
         self._work = label(look="muted", name="work_name")
-        progress = TaskProgress(session.task, "work")
-        progress.setFixedWidth(theme().px(220))
+        self._editing = session.part(Document).changes.task
+        bars = TaskProgress(session.task, "work"), TaskProgress(self._editing, "edit")
+        for bar in bars:
+            bar.setFixedWidth(theme().px(220))
         for text in (self._figures, self._meaning):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             text.setMinimumHeight(theme().px(19))
-        self.setLayout(row((column(self._meaning, self._figures, spacing=1), 1), self._work, progress))
+        self.setLayout(row((column(self._meaning, self._figures, spacing=1), 1), self._work, *bars))
         self._figures.setVisible(with_figures)
         self.setContentsMargins(theme().px(6), 0, 0, 0)
-        session.task.changed.connect(self._show_work)
+        for task in (session.task, self._editing):
+            task.changed.connect(self._show_work)
         session.part(ExactModel).changed.connect(self.refresh)
 
     def show_problem(self) -> None:
@@ -104,4 +108,5 @@ class StatusLine(Panel):
 
     @Slot()
     def _show_work(self) -> None:
-        self._work.setText(text_of(self.session.busy_with) if self.session.task.busy else "")
+        editing = tr("Making the change…") if self._editing.busy else ""
+        self._work.setText(text_of(self.session.busy_with) if self.session.task.busy else editing)

@@ -3,6 +3,8 @@
 import math
 from functools import cache
 from importlib.resources import files
+from numbers import Real
+from string import Formatter
 
 from PySide6.QtCore import QCoreApplication, QLibraryInfo, QTranslator
 
@@ -13,6 +15,14 @@ LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 _catalogue: dict[str, str] = {}
 
 
+class _Typesetter(Formatter):
+    """Numbers get a true minus sign."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace("-", "−") if isinstance(value, Real) else text
+
+
 def use_language(code: str) -> None:
     """Switch our own text and Qt's. Widgets that exist keep theirs until they are built again."""
     application = QCoreApplication.instance()
@@ -21,13 +31,15 @@ def use_language(code: str) -> None:
     _catalogue.clear()
     application.removeTranslator(translator)
     if code != "en":
-        _catalogue.update(_read_catalogue(code))
+        _catalogue.update(read_catalogue(code))
         translator.load(f"qtbase_{code}", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
         application.installTranslator(translator)
 
 
 @cache
-def _read_catalogue(code: str) -> dict[str, str]:
+def read_catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
     from babel.messages.pofile import read_po
 
     with (files("bm_gui.resources") / "translations" / f"{code}.po").open("rb") as file:
@@ -41,12 +53,12 @@ def translated(text: str) -> str:
 
 def tr(template: str, /, **arguments: object) -> str:
     """Translate a literal template, then fill it in."""
-    return Message(template, **arguments).render(translated)
+    return text_of(Message(template, **arguments))
 
 
 def text_of(message: object) -> str:
     """A message or error from the core in the interface's language."""
-    return message.render(translated) if isinstance(message, Message) else str(message)
+    return message.render(translated, _Typesetter().format) if isinstance(message, Message) else str(message)
 
 
 def number(value: float, digits: int = 4) -> str:

@@ -20,6 +20,8 @@ class Task(QObject):
 
     changed = Signal()
     """`busy` or `fraction` has changed."""
+    stopped = Signal()
+    """`cancel` was called."""
     finished = Signal(object)
     """Carries the result, for a widget, which may be gone by then."""
     failed = Signal(object)
@@ -29,6 +31,8 @@ class Task(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.busy, self.fraction = False, 0.0
+        self.cancellable = True
+        """Whether to offer the user a way to stop it."""
         self._cancelled = threading.Event()
         self._threads: list[threading.Thread] = []
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -47,6 +51,7 @@ class Task(QObject):
     def cancel(self) -> None:
         self._cancelled.set()
         self._show(False, 0.0)
+        self.stopped.emit()
 
     def close(self) -> None:
         self.cancel()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import qtawesome
 from PySide6.QtCore import QSize, Qt
@@ -69,13 +70,18 @@ class Theme:
 
     def icon(self, name: str, colour: str | None = None) -> QIcon:
         """A Material Design icon."""
-        source = qtawesome.icon(f"mdi6.{name}", color=colour or self.text, color_disabled=self.tint(self.muted, 0.45))
-        # Pixmaps, because qtawesome draws afresh for every paint, and fails where a layout leaves it no room.
-        icon, side = QIcon(), self.px(ICON_PIXELS)
-        for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
-            for ratio in (1, 2):
-                icon.addPixmap(source.pixmap(QSize(side, side) * ratio, 1.0, mode), mode)
-        return icon
+        return _icon(name, colour or self.text, self.tint(self.muted, 0.45).name(), self.px(ICON_PIXELS))
+
+
+@lru_cache(512)
+def _icon(name: str, colour: str, disabled: str, side: int) -> QIcon:
+    source = qtawesome.icon(f"mdi6.{name}", color=colour, color_disabled=disabled)
+    # Pixmaps, because qtawesome draws afresh for every paint, and fails where a layout leaves it no room.
+    icon = QIcon()
+    for mode in (QIcon.Mode.Normal, QIcon.Mode.Disabled):
+        for ratio in (1, 2):
+            icon.addPixmap(source.pixmap(QSize(side, side) * ratio, 1.0, mode), mode)
+    return icon
 
 
 LIGHT = Theme(

@@ -152,7 +152,8 @@ class TaskProgress(QWidget):
         super().__init__()
         self._task = task
         self._bar = described(QProgressBar(maximum=1000, textVisible=False), f"{name}_progress", tr("Progress"))
-        self.setLayout(row((self._bar, 1), button(f"{name}_cancel", tr("Cancel"), tr("Stop this work"), task.cancel)))
+        self._cancel = button(f"{name}_cancel", tr("Cancel"), tr("Stop this work"), task.cancel)
+        self.setLayout(row((self._bar, 1), self._cancel))
         task.changed.connect(self._follow)
         self.hide()
         if task.busy:
@@ -160,7 +161,10 @@ class TaskProgress(QWidget):
 
     @Slot()
     def _follow(self) -> None:
+        # Until the work reports a fraction, the bar moves to and fro.
+        self._bar.setMaximum(1000 if self._task.fraction or not self._task.busy else 0)
         self._bar.setValue(round(1000 * self._task.fraction))
+        self._cancel.setEnabled(self._task.cancellable)
         self.setVisible(self._task.busy)
 
 

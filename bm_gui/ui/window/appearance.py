@@ -6,8 +6,9 @@ from typing import Any
 from PySide6.QtCore import QLocale, QObject, Qt, Signal, Slot
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QScreen
 
-from bm_gui.ui.toolkit.i18n import LANGUAGES
+from bm_gui.ui.toolkit.i18n import LANGUAGES, read_catalogue
 from bm_gui.ui.toolkit.preferences import stored
+from bm_gui.ui.toolkit.tasks import Task
 from bm_gui.ui.toolkit.theme import DARK, LIGHT, PROJECTOR, Theme
 
 SCALES = (0.8, 0.9, 1.0, 1.1, 1.25, 1.5, 1.75, 2.0, 2.5)
@@ -29,6 +30,7 @@ class Appearance(QObject):
         """`system`, `light` or `dark`."""
         self.scale = min(SCALES, key=lambda scale: abs(scale - stored().value("scale", 1.0, type=float)))  # type: ignore[operator]
         self.presenting = False
+        self._reading = Task(self)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
 
     @property
@@ -45,8 +47,11 @@ class Appearance(QObject):
         return replace(DARK if dark else LIGHT, scale=self.scale, pixel_ratio=ratio)
 
     def choose_language(self, code: str) -> None:
-        self.wanted_language = code
-        self._keep("language", code)
+        def switch(_: object) -> None:
+            self.wanted_language = code
+            self._keep("language", code)
+
+        self._reading.start(lambda _: read_catalogue(code), switch)
 
     def choose_colours(self, colours: str) -> None:
         self.colours = colours

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QObject, QTimer, Slot
+from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Slot
 
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.document.recovery import Recovery
@@ -44,11 +44,15 @@ class WindowKeeper(QObject):
         if not self._session.alive:
             return True
         self._document.finishing.emit()
-        if not self._agreed and (self._document.modified or self._session.part(Writer).busy):
+        if (writer := self._session.part(Writer)).exporting:
+            writer.exported.connect(self._window.close, Qt.ConnectionType.SingleShotConnection)
+            return False
+        if not self._agreed and (self._document.modified or writer.saving):
             self._document.before_losing_work(self._agree)
             return False
         if not self._window.isFullScreen():
             stored().setValue("geometry", self._window.saveGeometry())
+        self._window.hide()  # a thread may take a moment to reach a place where it can stop
         self._session.close()
         self._recovery.close()
         return True

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import shiboken6
 from PySide6.QtCore import QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar, QWidget
@@ -29,19 +30,18 @@ class MainWindow(QMainWindow):
     def __init__(self, problem: Problem, settings: Settings | None = None, language: str | None = None) -> None:
         super().__init__()
         self.session = Session(self, problem, settings)
-        self.appearance = Appearance(self, language)
+        self.appearance = Appearance(self.session, language)
         self.arrangement = Arrangement()
         self.commands = Actions(self)
         self._toolbar: ToolBar | None = None
-        # A widget may be replaced in the middle of its own click, so it waits here for the event loop to delete it.
-        self._retired = QWidget()
         self._state_before_presenting = Qt.WindowState.WindowNoState
         self.setAcceptDrops(True)
         self._assemble()
         available = self.screen().availableSize()
         self.resize((available * 0.85).expandedTo(QSize(1024, 740)).boundedTo(available))
         self.session.part(WindowKeeper).restore_geometry()
-        self.appearance.changed.connect(self._assemble)
+        # Queued, or a widget would be deleted in the middle of its own click.
+        self.appearance.changed.connect(self._assemble, Qt.ConnectionType.QueuedConnection)
         self.session.state_changed.connect(self.commands.refresh)
 
     @property
@@ -85,10 +85,10 @@ class MainWindow(QMainWindow):
     @Slot()
     def _assemble(self) -> None:
         appearance, presenting = self.appearance, self.appearance.presenting
-        for old in (self.takeCentralWidget(), self._toolbar):
+        for old in (self.centralWidget(), self._toolbar, self.menuWidget()):
             if old is not None:
-                old.setParent(self._retired)
-                old.deleteLater()
+                old.hide()
+                shiboken6.delete(old)
         use_language(appearance.language)
         use_theme(appearance.theme(self.screen()))
         QApplication.setPalette(palette(theme()))
@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.session, self.commands, self.arrangement, presenting)
         self.setCentralWidget(self.workspace)
         self.workspace.notice.follow()
+        self.workspace.show()
         self.commands.refresh()
         self.focus_on("network_view")
         self.session.part(WindowKeeper).show_title()

@@ -13,8 +13,11 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 import bm_gui as bm
+from bm_gui.core.messages import Message
+from bm_gui.problems import edits
 from bm_gui.ui.document import recovery
 from bm_gui.ui.document.opening import RecentFiles
+from bm_gui.ui.document.writer import Writer
 from bm_gui.ui.editing import values
 from bm_gui.ui.toolkit.preferences import stored
 from tests.networks import TEXTBOOK
@@ -260,3 +263,48 @@ def test_notes_recent_files_and_geometry_are_kept(show, ui, path):
     menu.actions()[0].trigger()
     settle(later)
     assert later["notes"].isVisible() and later["notes"].toPlainText() == "Find the minimum. 求最小值"
+
+
+def slow_export(ui, path):
+    """An export that goes on until the returned event is set."""
+    go_on = threading.Event()
+
+    def write(progress):
+        while not go_on.wait(0.002):
+            progress(0.5)
+        progress(1)
+        path.write_text("whole")
+
+    ui.session.part(Writer).export(path, write)
+    return go_on
+
+
+def test_an_export_outlasts_other_work_and_a_close(show, tmp_path):
+    ui = show(TEXTBOOK)
+    go_on = slow_export(ui, tmp_path / "out.csv")
+    opened(ui, "queens")
+    assert not ui.window.close()
+    go_on.set()
+    ui.until(lambda: not ui.session.alive)
+    assert (tmp_path / "out.csv").read_text() == "whole"
+
+
+def test_cancel_stops_an_export_and_the_notice_goes_by_itself(show, tmp_path, monkeypatch):
+    monkeypatch.setattr("bm_gui.ui.live.session.CONFIRMATION_MILLISECONDS", 200)
+    ui = show(TEXTBOOK)
+    slow_export(ui, tmp_path / "out.csv")
+    ui["work_cancel"].click()
+    ui.until(lambda: "stopped" in ui["notice"].text())
+    ui.until(lambda: not ui["notice"].isVisible())
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_a_slow_edit_can_be_cancelled_and_a_waiting_save_still_happens(show, tmp_path):
+    ui, go_on = show(TEXTBOOK), threading.Event()
+    document(ui).change(Message("Edit"), lambda problem: go_on.wait() and edits.untrained(problem), slow=True)
+    document(ui).save_to(tmp_path / "kept.bm.json")
+    assert ui["edit_cancel"].isVisible()
+    ui["edit_cancel"].click()
+    go_on.set()
+    ui.until(lambda: document(ui).path)
+    assert bm.load(tmp_path / "kept.bm.json").network.weights[0, 1] == -0.5 and not document(ui).stack.count()

@@ -18,7 +18,7 @@ def document(ui):
 
 def settle(ui):
     spin(0)
-    ui.until(lambda: not ui.session.part(Writer).busy)
+    ui.until(lambda: not ui.session.part(Writer).saving)
     if not any(dialog.isVisible() for dialog in ui.window.findChildren(QDialog)):
         ui.window.activateWindow()
         ui.until(lambda: QApplication.activeWindow() is ui.window)
