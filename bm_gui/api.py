@@ -47,8 +47,10 @@ class Simulation(Run):
         self.problem = problem = load(source)
         if problem.recording is None or run or settings:
             super().__init__(problem.network, settings_for(problem, **settings), run)
+            self._own_start = self.settings.start
         else:
             super().__init__(problem.network, problem.recording.settings, problem.recording.run)
+            self._own_start = problem.settings.start  # the recording's may have been carried over an edit
             finish(self.resuming(problem.recording))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,7 +59,8 @@ class Simulation(Run):
 
     def as_problem(self) -> Problem:
         """The source with this run recorded in it."""
-        return replace(self.problem, settings=self.courses[0].settings, recording=self.recording())
+        settings = self.courses[0].settings.replace(start=self._own_start)
+        return replace(self.problem, settings=settings, recording=self.recording())
 
 
 def exact(source: Any, temperature: float, clamp: dict[Any, int] | None = None) -> Exact:

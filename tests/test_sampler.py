@@ -24,7 +24,7 @@ class TestDimodsOwnSuite(unittest.TestCase):
 @pytest.mark.parametrize("bqm", [MIXED, MIXED.change_vartype("BINARY", inplace=False), MIXED.binary])
 def test_a_model_keeps_its_labels_and_every_energy(bqm):
     problem = bm.load(bqm)
-    assert problem.network.names == tuple(map(str, bqm.variables))
+    assert problem.network.names == ("b", "5", "a,1")
     for state in itertools.product((0, 1), repeat=3):
         assert problem.objective(state) == pytest.approx(bqm.energy(problem.sample(state)))
     assert bm.anneal(bqm, seed=0).best_energy == pytest.approx(dimod.ExactSolver().sample(bqm).first.energy)

@@ -209,7 +209,7 @@ def _one_triangle(matrix: np.ndarray) -> bool:
 
 
 def _symmetric(layout: Layout) -> Floats:
-    rows, columns, _ = layout
+    rows, columns, names = layout
     weights = np.nan_to_num(as_matrix(rows, columns), copy=False)
     if (loops := np.flatnonzero(weights.diagonal())).size:
         raise InputError(
@@ -222,11 +222,12 @@ def _symmetric(layout: Layout) -> Floats:
     for first, row in enumerate(weights):
         if (unequal := np.flatnonzero(abs(row - weights[:, first]) > 1e-12 * abs(row))).size:
             second = unequal[0]
+            there, back = address(rows[first].number, columns[second]), address(rows[second].number, columns[first])
             raise InputError(
                 "The weights are not symmetric: cell {first} is {value}, but {second} is {reverse}.",
-                first=address(rows[first].number, columns[second]),
+                first=f"{there} ({names[first]} → {names[second]})" if names else there,
                 value=row[second],
-                second=address(rows[second].number, columns[first]),
+                second=back,
                 reverse=weights[second, first],
             )
     return weights

@@ -61,5 +61,5 @@ def _spins(bqm: Any) -> bool:
 
 
 def _names(labels: tuple[Hashable, ...]) -> list[str]:
-    names = list(map(str, labels))
+    names = [",".join(map(str, label)) if label and isinstance(label, tuple) else str(label) for label in labels]
     return names if len(set(names)) == len(names) else list(map(repr, labels))  # as for the labels 1 and "1"

@@ -3,6 +3,7 @@
 import atexit
 import signal
 import sys
+from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -27,7 +28,10 @@ def show(
 ) -> "MainWindow":
     """Open a paused window and return it at once. `speed` is in steps a second, with `math.inf` for flat out."""
     problem = load(OPENING if source is None else source)
-    window = _open(problem, source, Settings.from_keywords(**settings) if settings else None, language)
+    chosen = Settings.from_keywords(**settings) if settings else None
+    if chosen and chosen.start:
+        problem = replace(problem, settings=problem.settings.replace(start=chosen.start))
+    window = _open(problem, source, chosen, language)
     if speed is not None:
         window.session.set_speed(speed)
     return window

@@ -109,3 +109,16 @@ def test_a_missing_chinese_font_is_explained_in_english(show, monkeypatch):
     monkeypatch.setattr(appearance, "has_chinese_font", lambda: False)
     ui = show(language="zh_CN")
     assert "No Chinese font" in ui["notice"].text() and ui.action("run").text() == "Run"
+
+
+def test_tab_reaches_the_controls_while_presenting(show):
+    ui = show()
+    for name in ("present", "show_lesson"):
+        ui.trigger(name)
+    ui.window.activateWindow()
+    ui.until(ui.window.isActiveWindow)
+    reached = set()
+    for _ in range(40):
+        QTest.keyClick(ui.window.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(ui.window.focusWidget().objectName())
+    assert reached >= {"t0", "cooling_rate", "speed", "network_view", "next_page_button"}

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 import bm_gui as bm
 from bm_gui.ui.compare.model import CompareModel
+from bm_gui.ui.editing import values
 from bm_gui.ui.toolkit.theme import theme
 from tests.ui.driver import spin
-from tests.ui.editing.gestures import name_file
+from tests.ui.editing.gestures import document, name_file
 
 
 @pytest.fixture
@@ -143,7 +144,7 @@ def test_bad_input_is_explained_and_keeps_the_rows(compare, subject, values, run
 def test_exports(compare, tmp_path):
     def exported():
         name_file(driver, tmp_path / "out")
-        assert driver["notice"].text() == "Exported out.csv."
+        assert driver["confirmation"].text() == "Exported out.csv."
         text = (tmp_path / "out.csv").read_text(encoding="utf-8-sig")
         (tmp_path / "out.csv").unlink()
         return list(csv.DictReader(text.splitlines()))
@@ -183,3 +184,28 @@ def test_the_panel_follows_choices_made_elsewhere(compare):
     model.choose(subject="rule", runs="77", by_best=True, plot="mean")
     shown = [driver[name].currentData() for name in ("compare_subject", "compare_judge", "compare_plot")]
     assert shown == ["rule", "best", "mean"] and driver["compare_runs"].text() == "77"
+
+
+def test_the_state_that_an_edit_carries_over_is_not_where_other_runs_start(compare, tmp_path):
+    driver, model = compare()
+    last = driver.run_to_end().state
+    values.set_threshold(document(driver), 0, "0.25")
+    assert np.array_equal(driver.settle().state, last)
+    driver.click("compare_start")
+    network, row = driver.session.problem.network, model.rows[0]
+    from_random = bm.anneal(network, row.runs, **row.course.settings.replace(start=None).given())
+    assert np.array_equal(row.final_energies, from_random.final_energies)
+    document(driver).save_to(tmp_path / "edited.bm.json")
+    driver.until(lambda: document(driver).path)
+    reopened = bm.Simulation(tmp_path / "edited.bm.json")
+    assert np.array_equal(reopened.state, last) and reopened.as_problem().settings.start is None
+    assert driver.trigger("new_seed").course.settings.start is None
+
+
+def test_a_start_that_the_user_chose_holds_for_every_run(compare):
+    driver, model = compare("three-neurons-trap", start=[1, 0, 0])
+    driver.seek(20)
+    values.set_threshold(document(driver), 0, "0.25")
+    driver.settle()
+    driver.click("compare_start")
+    assert model.rows[0].course.settings.start == driver.trigger("new_seed").state.tobytes() == bytes([1, 0, 0])

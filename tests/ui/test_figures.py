@@ -9,7 +9,7 @@ from scipy import ndimage
 import bm_gui as bm
 from bm_gui.ui.figures.animation import Animation
 from bm_gui.ui.figures.dialog import save_figure
-from bm_gui.ui.figures.rendering import figure_size
+from bm_gui.ui.figures.rendering import as_image, figure_size
 from tests.ui.driver import spin
 
 
@@ -71,3 +71,16 @@ def test_a_run_as_a_gif(show, tmp_path):
     with Image.open(tmp_path / "run.gif") as gif:
         assert gif.n_frames == 13
     assert ui.frame.step == 5
+
+
+@pytest.mark.parametrize("name", ["neurons", "steps", "weights", "step", "lesson"])
+def test_text_figures_are_the_same_from_the_dark_theme(show, name):
+    ui, images = show(), []
+    ui.seek(20)
+    for colours in ("theme_light", "theme_dark"):
+        ui.trigger(colours)
+        ui.panel(name)
+        view, page = ui.window.workspace.figures()[name]
+        image = as_image(view, page.build, view.size())
+        images.append(np.frombuffer(image.constBits(), np.uint8).astype(int))
+    assert np.count_nonzero(images[0] < 100) > 500 and np.array_equal(*images)

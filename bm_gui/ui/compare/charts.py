@@ -11,7 +11,7 @@ from bm_gui.core.network import Floats
 from bm_gui.ui.compare.labels import SYMBOLS, swept_setting, value_text
 from bm_gui.ui.toolkit.i18n import number, tr
 from bm_gui.ui.toolkit.names import setting_names
-from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
+from bm_gui.ui.toolkit.plots import LONG_RUN, Plot, pg, plot_pen
 from bm_gui.ui.toolkit.theme import faded, theme
 
 WIDE_RANGE = 8  # lengths that differ by more than this factor go on a logarithmic axis
@@ -80,8 +80,10 @@ class MeanChart(Chart):
             xs = np.log10(steps[shown]) if logarithmic else steps[shown]
             means = means[shown]
             spread = variances[shown] ** 0.5
-            heights.append(np.concatenate([means - spread, (means + spread)[::-1]]))
-            items[0].setData(np.concatenate([xs, xs[::-1]]), heights[-1])
+            items[0].setData(np.concatenate([xs, xs[::-1]]), np.concatenate([means - spread, (means + spread)[::-1]]))
+            # In a long run, the first fall from the random start would flatten all the rest.
+            settled = steps[shown] >= (row.end / 100 if row.end > LONG_RUN else 0)
+            heights += [means - spread, (means + spread)[settled]]
             items[1].setData(xs, means)
             items[2].setData(xs[-1:], means[-1:])
         self.frame_on((0, math.log10(max(ends)) if logarithmic else max(ends)), np.concatenate(heights), logarithmic)

@@ -204,11 +204,13 @@ class Histograms(Canvas):
             return last.left() + (energy - bins.low) / span * last.width()
 
         digits = max(3, math.ceil(math.log10(max(abs(bins.low) / span, 1))) + 3)
-        room = QFontMetricsF(font).horizontalAdvance(number(bins.low + span / 3, digits)) + px(16)
-        least = span * room / last.width()
-        decade = 10.0 ** math.floor(math.log10(least))
-        spacing = next(factor * decade for factor in (1, 2, 5, 10) if factor * decade >= least)
-        for tick in range(math.ceil(bins.low / spacing), math.floor((bins.low + span) / spacing) + 1):
+        decade = 10.0 ** math.floor(math.log10(span * px(28) / last.width()))
+        for spacing in (factor * decade for factor in (1, 2, 5, 10, 20, 50, 100)):
+            ticks = range(math.ceil(bins.low / spacing), math.floor((bins.low + span) / spacing) + 1)
+            widths = (QFontMetricsF(font).horizontalAdvance(number(tick * spacing, digits)) for tick in ticks)
+            if max(widths, default=0) + px(14) <= spacing / span * last.width():
+                break
+        for tick in ticks:
             x, text = x_of(tick * spacing), number(tick * spacing, digits)
             painter.setPen(t.pen(t.line))
             painter.drawLine(QPointF(x, last.bottom()), QPointF(x, last.bottom() + px(4)))

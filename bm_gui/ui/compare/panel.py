@@ -37,7 +37,7 @@ Table = Callable[[], Iterable[Iterable[object]]]
 class ComparePanel(Panel):
     refresh_seconds = 0.25
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, with_files: bool = True) -> None:
         super().__init__(session)
         self._model = model = session.part(CompareModel)
         self._shown: object = None
@@ -81,6 +81,9 @@ class ComparePanel(Panel):
         self._hint.setFixedHeight(progress.sizeHint().height())
         form = row(self._subject, (self._values, 1), label(tr("Runs")), self._runs, self._go, self._export, self._clear)
         self.setLayout(column(form, self._error, (self._pages, 1), self._hint, progress, margin=4, spacing=3))
+        if not with_files:  # beside a lesson on a projector the values need their room
+            self._export.hide()
+            self._clear.hide()
         self._redraw = QTimer(self, singleShot=True)
         self._redraw.timeout.connect(self._show_progress)
         model.changed.connect(self._show_results)
@@ -185,7 +188,7 @@ class ComparePanel(Panel):
         self._error.say()
         try:
             # In mid-run the frame's course starts from the last intervention, and these runs start from step 0.
-            course = Course.start(frame.problem.network, frame.course.settings)
+            course = Course.start(frame.problem.network, frame.settings_of_any_run)
             runs = whole_if_it_is(parse_number(self._runs.text()))
             if subject == CURRENT:
                 model.add(Row(course, runs))

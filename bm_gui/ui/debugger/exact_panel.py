@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QStackedLayout
 
 from bm_gui.core.enumeration import MAX_FREE, MOST_BY_STATE, Landscape
@@ -34,6 +35,10 @@ class ExactPanel(Panel):
         self._sampled = pg.BarGraphItem(x=[], height=[], width=1, brush=t.tint(t.on, 0.45), pen=pg.mkPen(None))
         self._plot.addItem(self._sampled)
         self._exact = self._plot.curve(plot_pen(t.exact, 2.5), False, connect="pairs")
+        self._heights = pg.TextItem()
+        """The likeliest state's two probabilities, in figures."""
+        self._heights.setFont(t.font(0.88))
+        self._plot.addItem(self._heights, ignoreBounds=True)
         self._legend = Legend()
         self._summary = label(look="muted", wrap=True, name="exact_summary", centred=True)
         self._absent = label(look="muted", wrap=True, name="exact_unavailable", centred=True)
@@ -66,9 +71,14 @@ class ExactPanel(Panel):
         self._sampled.setOpts(x=places, height=sampled, width=0.7 * width)
         shown = exact > 0
         self._exact.setData((places[shown, np.newaxis] + [-0.4 * width, 0.4 * width]).ravel(), exact[shown].repeat(2))
-        top = min(1.03, math.ceil(11 * max(exact.max(), min(sampled.max(), 2 * exact.max()))) / 10)
-        self._plot.setRange(xRange=(places[0] - width, places[-1] + width), yRange=(0, top), padding=0)
-        t = theme()
+        top = min(1.15, math.ceil(12 * max(exact.max(), min(sampled.max(), 2 * exact.max()))) / 10)
+        self._plot.setRange(xRange=(places[0] - 0.6 * width, places[-1] + 0.6 * width), yRange=(0, top), padding=0)
+        t, likeliest = theme(), int(exact.argmax())
+        self._heights.setVisible(free <= MOST_BY_STATE)
+        heights = [(exact[likeliest], t.exact)] + [(sampled[likeliest], t.on)] * bool(steps)
+        self._heights.setHtml(" ".join(f"<span style='color: {ink}'>{value:.2f}</span>" for value, ink in heights))
+        self._heights.setAnchor((likeliest / (len(exact) - 1), 0.9))
+        self._heights.setPos(places[likeliest], min(max(exact[likeliest], sampled[likeliest]), top / 1.15))
         self._legend.show_entries(
             [
                 (line_mark(t.pen(t.exact, 2.5)), tr("exact at T = {temperature}", temperature=number(temperature, 3))),
@@ -76,7 +86,9 @@ class ExactPanel(Panel):
             ]
         )
         self.distance = float(np.abs(exact - sampled).sum() / 2) if steps and temperature == frame.temperature else None
-        if self.distance is None and frame.course.settings.cooling == "constant":
+        if temperature == frame.temperature == 0:
+            summary = tr("At T = 0 a run stays in the first minimum that it reaches.")
+        elif self.distance is None and frame.course.settings.cooling == "constant":
             summary = tr("Press Run, and the sampled bars grow towards the exact marks.")
         elif self.distance is None:
             summary = tr("The count restarts whenever T changes. Choose constant cooling to watch it converge.")
@@ -88,7 +100,8 @@ class ExactPanel(Panel):
 
     def _by_state(self, landscape: Landscape, exact: Floats, sampled: Floats) -> tuple[Floats, float, Floats, Floats]:
         bits, axis = len(landscape.free), self._plot.getAxis("bottom")
-        room = int(self._plot.getViewBox().width() / theme().px(7.5 * bits + 4))
+        needed = QFontMetricsF(theme().font(0.88)).horizontalAdvance("0" * bits) + theme().px(3)
+        room = self._plot.getViewBox().width() / needed
         # The likeliest states get their labels first, and each keeps its neighbours' clear.
         labelled: list[int] = []
         for code in np.argsort(-exact, kind="stable").tolist():

@@ -1,20 +1,23 @@
 """The energy landscape with the current state on it: every state of a tiny network, or the lowest minima."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF
-from PySide6.QtGui import QColor, QHelpEvent, QPainter
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QToolTip
 
 from bm_gui.core.enumeration import MOST_BY_STATE, Landscape
+from bm_gui.core.network import Floats, Indices
 from bm_gui.core.options import rounded
 from bm_gui.ui.debugger.exact_model import ExactModel
 from bm_gui.ui.live.panel import Canvas
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.i18n import energy_text, tr
 from bm_gui.ui.toolkit.marks import draw_halo, draw_tag
-from bm_gui.ui.toolkit.painting import RIGHT, draw_text
+from bm_gui.ui.toolkit.painting import RIGHT, distances_to_lines, draw_text
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import plain_tip
+
+MOST_BENT = 3  # free neurons; with more, the lines are a web in any case
 
 
 class LandscapeView(Canvas):
@@ -72,10 +75,7 @@ class LandscapeView(Canvas):
         self._draw_axis(painter, area, landscape.ground_energy, float(heights.max()))
         painter.setPen(t.pen(t.line, 1.2))
         if tiny:
-            flips = landscape.place_values.tolist()
-            painter.drawLines(
-                [QLineF(points[code], points[code | bit]) for code in codes for bit in flips if not code & bit]
-            )
+            _draw_flips(painter, np.array([point.toTuple() for point in points.values()]), landscape.place_values)
         else:
             painter.drawLines([QLineF(point, QPointF(point.x(), area.bottom())) for point in points.values()])
         # Neighbours at one height label in turn below and above, where there is no room for both below.
@@ -95,7 +95,11 @@ class LandscapeView(Canvas):
         painter.drawLine(area.bottomLeft(), area.topLeft())
         beside = QPointF(-t.px(5), 0)
         draw_text(painter, area.bottomLeft() + beside, energy_text(rounded(ground, 4)), t.exact, t.font(0.88), RIGHT)
-        draw_text(painter, QPointF(area.left(), area.center().y()) + beside, "E", t.muted, t.font(0.92), RIGHT)
+        zero = area.bottom() + ground / (height or 1) * area.height()
+        if marked := bool(height) and area.top() + t.px(14) < zero < area.bottom() - t.px(14):
+            draw_text(painter, QPointF(area.left(), zero) + beside, "0", t.muted, t.font(0.88), RIGHT)
+        aside = QPointF(-t.px(14) * (marked and abs(zero - area.center().y()) < t.px(14)), 0)
+        draw_text(painter, QPointF(area.left(), area.center().y()) + beside + aside, "E", t.muted, t.font(0.92), RIGHT)
         if height:
             highest = energy_text(rounded(ground + height, 4))
             draw_text(painter, area.topLeft() + beside, highest, t.muted, t.font(0.88), RIGHT)
@@ -114,6 +118,24 @@ class LandscapeView(Canvas):
         painter.drawEllipse(point, t.px(4.5), t.px(4.5))
         if now:
             draw_halo(painter, point, t.px(5.5), "visible")
+
+
+def _draw_flips(painter: QPainter, points: Floats, bits: Indices) -> None:
+    """A line bends around a state that lies in its way, which would otherwise seem to be one flip from its ends."""
+    clear = theme().px(9)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for ends in ([code, code | bit] for code in range(len(points)) for bit in bits.tolist() if not code & bit):
+        (start, end), others = points[ends], np.delete(points, ends, axis=0)
+        path, distances = QPainterPath(QPointF(*start)), distances_to_lines(others, start, end)
+        if len(bits) <= MOST_BENT and distances.min(initial=clear) < clear:
+            across = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+            side = -1 if across @ (others[distances.argmin()] - start) > 0 else 1
+            path.quadTo(
+                QPointF(*(start + end) / 2 + side * 2.8 * (clear - distances.min() / 2) * across), QPointF(*end)
+            )
+        else:
+            path.lineTo(QPointF(*end))
+        painter.drawPath(path)
 
 
 def _by_count_of_ones(codes: list[int]) -> list[float]:

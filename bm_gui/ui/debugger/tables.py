@@ -1,7 +1,7 @@
 """The table of recent steps, and the table of every neuron now."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -115,6 +115,14 @@ class StepsTable(TablePanel):
         self.session.seek(self._updates[index.row()].step)
 
 
+class NeuronRows(NamedTuple):
+    asked: tuple[Frame, int, bool]
+    """The frame, the column to sort by, and whether descending."""
+    cells: Callable[[int], list[str]]
+    downhill: int
+    """How many flips would lower the energy."""
+
+
 class NeuronTable(TablePanel):
     def __init__(self, session: Session) -> None:
         headings = [tr("Neuron"), tr("Role"), tr("State"), "θ", tr("Net input I"), tr("p of on"), tr("ΔE of a flip")]
@@ -122,42 +130,46 @@ class NeuronTable(TablePanel):
         header = self.table.horizontalHeader()
         header.setSortIndicatorShown(True)
         header.setSectionsClickable(True)
-        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
-        header.sortIndicatorChanged.connect(self.refresh)
         # Summing over the links and sorting a million neurons takes too long for the GUI thread.
         self._task = session.part(NeuronTableTask)
-        self._task.finished.connect(self._show_rows)
-        self._asked: object = None
+        self._task.finished.connect(self._take)
+        _, by, descending = self._task.latest.asked if self._task.latest else (None, 0, False)
+        header.setSortIndicator(by, Qt.SortOrder.DescendingOrder if descending else Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self.refresh)
 
     def show_problem(self) -> None:
         super().show_problem()
-        self._asked = None
+        if self._task.latest and self._task.latest.asked[0].problem.network is self.session.problem.network:
+            self._show_rows(self._task.latest)
 
     def show_frame(self, frame: Frame) -> None:
         header = self.table.horizontalHeader()
         asked = frame, header.sortIndicatorSection(), header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        if asked != self._asked and not self._task.busy:
-            self._asked = asked
+        if not self._task.busy and (self._task.latest is None or self._task.latest.asked != asked):
             self._task.start(lambda _: _neuron_rows(*asked))
 
     @Slot(object)
-    def _show_rows(self, result: tuple[int, Callable[[int], list[str]], int]) -> None:
-        count, cells, downhill = result
-        self.rows.show(count, cells)
+    def _take(self, rows: NeuronRows) -> None:
+        self._task.latest = rows
+        self._show_rows(rows)
         if not self.session.running:
             self.refresh()
-        if downhill:
-            self.summary.setText(tr("Flips that would lower the energy: {count:,}", count=downhill))
+
+    def _show_rows(self, rows: NeuronRows) -> None:
+        self.rows.show(rows.asked[0].problem.network.size, rows.cells)
+        if rows.downhill:
+            self.summary.setText(tr("Flips that would lower the energy: {count:,}", count=rows.downhill))
         else:
             self.summary.setText(tr("No single flip lowers the energy. This is a minimum, and only heat can leave it."))
 
 
 class NeuronTableTask(Task):
-    """The session's, so that it outlives the widget."""
+    """The session's, so that a table that is built again, as for a figure, starts with the rows on screen."""
+
+    latest: NeuronRows | None = None
 
 
-def _neuron_rows(frame: Frame, by: int, descending: bool) -> tuple[int, Callable[[int], list[str]], int]:
-    """The number of rows, what makes each, and how many flips lead downhill."""
+def _neuron_rows(frame: Frame, by: int, descending: bool) -> NeuronRows:
     network, state = frame.problem.network, frame.state
     inputs = network.net_inputs(state)
     inputs[np.abs(inputs) <= fixed_point(network).ties] = 0
@@ -179,4 +191,4 @@ def _neuron_rows(frame: Frame, by: int, descending: bool) -> tuple[int, Callable
         values = (number(key[neuron], 5) for key in keys[3:])
         return [network.name(neuron), role_names()[ROLES[network.role_codes[neuron]]], shown, *values]
 
-    return network.size, cells, int(np.count_nonzero(changes[frame.course.free] < 0))
+    return NeuronRows((frame, by, descending), cells, int(np.count_nonzero(changes[frame.course.free] < 0)))

@@ -1,10 +1,12 @@
 """What a run hands on to the fresh timeline after an edit: its state, its clamps and its settings."""
 
+from collections.abc import Callable
 from dataclasses import fields, replace
 
 import numpy as np
 
 from bm_gui.core.network import Network
+from bm_gui.core.recording import Recording
 from bm_gui.core.settings import Settings
 from bm_gui.problems.edits import origins_by_name, renumbered
 from bm_gui.problems.problem import Problem
@@ -27,6 +29,21 @@ class Handover:
         if frame is not None:
             return _shown_settings(frame)
         return self._started[1] if self._started and self._started[0] is problem.network else problem.settings
+
+    def with_run_back(self, problem: Problem, otherwise: Callable[[], None]) -> Callable[[], None]:
+        """What undoes the coming edit. While its fresh timeline is unused, that is the run now open, as it was left."""
+        session, kept = self._session, list[Recording]()
+        session.ask(lambda run: run.recording(), kept.append)
+
+        def back() -> None:
+            used = session.running or (session.frame and (session.frame.horizon or session.frame.interventions))
+            if kept and kept[0].horizon and not used:
+                session.open(replace(problem, recording=kept[0]))
+                self._started = problem.network, kept[0].settings
+            else:
+                otherwise()
+
+        return back
 
     def relabel(self, problem: Problem) -> None:
         kept = ("network", "settings", "recording")

@@ -105,13 +105,20 @@ class Document(QObject):
         unplaced = problem.positions is None and problem.grid is None
         if needs_layout(problem) if problem.network is before.network else unplaced and same_neurons:
             problem = replace(problem, positions=session.positions)
+        back: Callable[[], None]
         if (type(problem), problem.network, problem.settings) == (type(before), before.network, before.settings):
             forward, back = partial(handover.relabel, problem), partial(handover.relabel, before)
-        elif keep_state:
-            forward, back = partial(handover.carry_on, before, problem), partial(handover.carry_on, problem, before)
         else:
-            forward = partial(handover.start, problem, Settings(), False)
-            back = partial(handover.start, replace(before, speed=session.speed), handover.shown(), False)
+            left = replace(before, speed=session.speed)
+            if keep_state:
+                forward, afresh = (
+                    partial(handover.carry_on, before, problem),
+                    partial(handover.carry_on, problem, before),
+                )
+            else:
+                forward = partial(handover.start, problem, Settings(), False)
+                afresh = partial(handover.start, left, handover.shown(), False)
+            back = handover.with_run_back(left, afresh)
         forward()
         self.stack.push(Edit(text, forward, back))
         if type(problem) is Problem and type(before) is not Problem:
@@ -170,8 +177,6 @@ class Document(QObject):
             self.stack.clear()
             self.came_from(source)
             self.replaced.emit()
-            if self.path and problem.notes:
-                self._session.panel_wanted.emit("notes")
             if then:
                 then()
 
@@ -185,6 +190,8 @@ class Document(QObject):
         self.changed.emit()
         if path:
             self.filed.emit(path)
+        if self.path and self._session.problem.notes:
+            self._session.panel_wanted.emit("notes")
 
     def mark_unsaved(self, path: Path | None) -> None:
         """What is open is recovered work, which belongs in this file."""

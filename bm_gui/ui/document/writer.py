@@ -33,7 +33,7 @@ def ask_for_everything(session: Session, reply: Callable[[Problem], object]) -> 
     problem, speed = as_drawn(session), session.speed
 
     def question(run: "Run") -> tuple[Settings, Recording]:
-        return run.settings, run.recording()
+        return run.settings.replace(start=problem.settings.start), run.recording()
 
     session.ask(question, lambda answer: reply(replace(problem, settings=answer[0], recording=answer[1], speed=speed)))
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from bm_gui.core.messages import InputError, Message, Progress
 from bm_gui.core.network import Network
 from bm_gui.core.settings import Settings
-from bm_gui.core.suggest import complete
+from bm_gui.core.suggest import complete, suggest_temperatures
 from bm_gui.files.cells import Row, cell, text_rows
 from bm_gui.files.examples import examples
 from bm_gui.files.export import spreadsheet_cell
@@ -22,6 +22,7 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.names import role_names
 
 MOST_IN_TABLE = 500
+SAME_SCALE = 4  # weights within this factor of the old ones keep the temperatures
 Block = tuple[range, range]
 """Rows and columns."""
 Cells = dict[tuple[int, int], float | str | None]
@@ -59,18 +60,19 @@ def paste_table(session: Session, text: str) -> None:
     """A whole weight table takes the place of the network. A title that the user gave stays, and an example's goes."""
     before = session.problem
 
-    def read(_: Progress) -> Problem:
+    def read(_: Progress) -> tuple[Problem, bool]:
         table = weights_from_text(text)
         problem = replace(edits.with_network(before, table.network), reading=table.reading)
         if problem.title in {example.title for example in examples()}:
             problem = replace(problem, title="")
-        if table.network.size == before.network.size:
-            return problem
-        return replace(problem, settings=complete(table.network, Settings()), speed=None)
+        old, new = (suggest_temperatures(network)[0] for network in (before.network, table.network))
+        if table.network.size == before.network.size and 1 / SAME_SCALE < new / old < SAME_SCALE:
+            return problem, True
+        return replace(problem, settings=complete(table.network, Settings()), speed=None), False
 
-    def done(problem: Problem) -> None:
+    def done(result: tuple[Problem, bool]) -> None:
         session.report(None)
-        session.part(Document).edit(Message("Paste"), problem, problem.network.size == before.network.size)
+        session.part(Document).edit(Message("Paste"), *result)
 
     session.work_on(Message("Pasting…"), read, done)
 

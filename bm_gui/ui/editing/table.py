@@ -171,7 +171,7 @@ class WeightTable(QTableView):
         for header in (self.horizontalHeader(), self.verticalHeader()):
             # A header that follows the selection asks for the flags of every selected cell as it paints.
             header.setSelectionModel(QItemSelectionModel(self.weights, header))
-            header.setTextElideMode(Qt.TextElideMode.ElideRight)
+            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
             header.sectionDoubleClicked.connect(self._start_renaming)
         self.weights.typed.connect(self._attempt)
         self._document.finishing.connect(self._finish_typing)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QPoint, QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QAbstractItemView, QGraphicsView, QLabel, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QAbstractScrollArea, QGraphicsView, QLabel, QTableView, QWidget
 
 from bm_gui.ui.live.panel import Canvas
 from bm_gui.ui.network.view import NetworkView
@@ -68,8 +68,13 @@ def _copy_on_white(view: QWidget, build: Build, size: QSize) -> Iterator[QWidget
         copy = build()
         copy.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         copy.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        copy.setPalette(palette(replace(theme(), window=theme().surface)))
         copy.setStyleSheet(style_sheet(theme()))
+        white = palette(replace(theme(), window=theme().surface))
+        for part in (copy, *copy.findChildren(QWidget)):  # under a style sheet, children do not inherit a palette
+            part.setPalette(white)
+        for area in copy.findChildren(QAbstractScrollArea):
+            area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         copy.resize(view.size() * factor)
         copy.show()
         for _ in range(3):
@@ -84,6 +89,9 @@ def _copy_on_white(view: QWidget, build: Build, size: QSize) -> Iterator[QWidget
             if original.camera.moved:
                 network.camera.follow(original.camera, factor)
                 network.place()
+        for shown_table, table in zip(view.findChildren(QTableView), copy.findChildren(QTableView), strict=False):
+            table.verticalScrollBar().setValue(shown_table.verticalScrollBar().value())
+            table.horizontalScrollBar().setValue(shown_table.horizontalScrollBar().value())
         try:
             yield copy
         finally:
@@ -102,7 +110,7 @@ def _place(part: QWidget, view: QWidget) -> QRect:
 
 def _bounds(view: QWidget) -> QRect:
     bounds = QRect()
-    for part in _drawn_parts(view):
+    for part in (*_drawn_parts(view), *(table for table in view.findChildren(QTableView) if table.isVisibleTo(view))):
         bounds |= _place(part, view)
     explained = view.findChild(QLabel, "explanation")
     return view.rect() if bounds.isEmpty() or explained else bounds

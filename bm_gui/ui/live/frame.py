@@ -14,6 +14,7 @@ from bm_gui.core.course import Course
 from bm_gui.core.messages import Message
 from bm_gui.core.network import State
 from bm_gui.core.recording import Intervention
+from bm_gui.core.settings import Settings
 from bm_gui.core.update import Update
 from bm_gui.problems.problem import Problem
 
@@ -58,6 +59,11 @@ class Frame:
     @property
     def last_update(self) -> Update | None:
         return self.updates[0] if self.updates else None
+
+    @property
+    def settings_of_any_run(self) -> Settings:
+        """Those in force, but with the problem's own start, and not a state that an edit carried over."""
+        return self.course.settings.replace(start=self.problem.settings.start)
 
     @property
     def span(self) -> int:

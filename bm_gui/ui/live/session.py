@@ -49,6 +49,7 @@ class Session(QObject):
     state_changed = Signal()
     """Anything that decides which actions are enabled or checked."""
     notice_changed = Signal()
+    confirmation_changed = Signal()
     panel_wanted = Signal(str)
     closed = Signal()
 
@@ -61,8 +62,9 @@ class Session(QObject):
         self.alive = self.running = False
         self.speed = 1.0
         self.notice: Notice | None = None
-        self._confirmation = QTimer(self, singleShot=True, interval=CONFIRMATION_MILLISECONDS)
-        self._confirmation.timeout.connect(self.report)
+        self.confirmation: Message | None = None
+        self._confirming = QTimer(self, singleShot=True, interval=CONFIRMATION_MILLISECONDS)
+        self._confirming.timeout.connect(self.confirm)
         self.by_phase = False
         self.phase = RESULT
         """How much of `update` is revealed."""
@@ -159,18 +161,20 @@ class Session(QObject):
         self.busy_with, self.task.cancellable = what, cancellable
         self.task.start(work, done)
 
-    @Slot()
     @Slot(object)
-    def report(self, message: Message | None = None) -> None:
+    def report(self, message: Message | None) -> None:
         """Show a message, or an InputError, above the views. None clears it."""
-        self._confirmation.stop()
         self.notice = Notice(message, isinstance(message, InputError)) if message else None
         self.notice_changed.emit()
 
-    def confirm(self, message: Message) -> None:
-        """Report a success, which needs no answer and so goes by itself."""
-        self.report(message)
-        self._confirmation.start()
+    @Slot()
+    @Slot(object)
+    def confirm(self, message: Message | None = None) -> None:
+        """Say in the status line, for a few seconds, that something is done. A notice would move the views."""
+        self.confirmation = message
+        if message:
+            self._confirming.start()
+        self.confirmation_changed.emit()
 
     # The run
 

@@ -13,8 +13,9 @@ from PySide6.QtCore import QObject, Signal, Slot
 
 from bm_gui.core.breakpoints import Breakpoints
 from bm_gui.core.messages import InputError
-from bm_gui.core.options import MAX_STEPS
+from bm_gui.core.options import MAX_STEPS, rounded
 from bm_gui.core.settings import Settings
+from bm_gui.core.suggest import suggest_temperatures
 from bm_gui.problems.problem import Problem
 from bm_gui.ui.live.frame import Frame
 
@@ -108,6 +109,8 @@ class Worker(QObject):
 
     def reset(self, changes: dict[str, Any]) -> None:
         running = self._running and "seed" in changes
+        if "seed" in changes:  # a state that an edit carried over belongs to that one run
+            changes = changes | {"start": self.problem.settings.start}
         self.open(self.problem, self.run.settings.replace(**changes), self.run.run)
         self._running = running
 
@@ -164,6 +167,10 @@ class Worker(QObject):
             self.open(self.problem, run.course.changed(0, changes).settings, run.run)
         else:
             self._intervene(lambda: run.set(**changes))
+
+    def suggest_temperatures(self) -> None:
+        hot, cold = suggest_temperatures(self.problem.network)
+        self.change({"t0": rounded(hot, 3), "t_final": rounded(cold, 3)})
 
     def clear_earlier(self) -> None:
         self._earlier.clear()

@@ -12,6 +12,7 @@ from bm_gui.ui.network.links import telling_links
 from bm_gui.ui.toolkit.camera import Camera
 from bm_gui.ui.toolkit.i18n import number
 from bm_gui.ui.toolkit.marks import draw_halo, draw_lock, draw_neuron, draw_tag, link_colour
+from bm_gui.ui.toolkit.painting import distances_to_lines
 from bm_gui.ui.toolkit.theme import theme
 
 MOST_THICK_LINKS = 250
@@ -21,6 +22,7 @@ MOST_DETAILED = 40  # neurons, up to which there is room for labelled links
 MOST_REDRAWN = 100  # neurons, up to which those that are off are drawn for every frame too, above the lit links
 STRENGTHS = 6
 NEAREST = 8
+LABEL_PLACES = np.array([0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74])
 
 
 class Graph:
@@ -66,9 +68,7 @@ class Graph:
 
     def link_at(self, point: QPointF) -> tuple[int, int, float] | None:
         first, second, weights = self.links
-        along, offset = self.points[second] - self.points[first], (point.x(), point.y()) - self.points[first]
-        share = np.clip((along * offset).sum(axis=1) / ((along * along).sum(axis=1) + 1e-9), 0, 1)
-        distances = np.hypot(*(offset - share[:, np.newaxis] * along).T)
+        distances = distances_to_lines((point.x(), point.y()), self.points[first], self.points[second])
         if distances.min(initial=np.inf) > theme().px(6):
             return None
         link = distances.argmin()
@@ -183,16 +183,20 @@ class Graph:
             below = named + np.array([0, self.radius + t.px(11)])
             taken = np.vstack([taken, below - (self.radius, 0), below + np.array([self.radius, 0])])
         size = min(max(self.radius / t.px(27), 0.85), 1.25)
-        for start, end, weight in zip(self.points[first], self.points[second], weights.tolist(), strict=True):
-            if weight and np.hypot(*(end - start)) > 2 * self.radius + t.px(40):
-                # Links that cross do so at their middles, so a label slides to the first spot that is clear.
-                for share in (0.5, 0.36, 0.64):
-                    spot = start + share * (end - start)
-                    gaps = np.hypot(*(taken - spot).T)
-                    if gaps.min() > t.px(30) and gaps[: len(self.points)].min() > self.radius + t.px(14):
-                        draw_tag(painter, QPointF(*spot), number(weight, 3), link_colour(weight), size)
-                        taken = np.vstack([taken, spot])
-                        break
+        starts, ends = self.points[first], self.points[second]
+        for link, (start, end, weight) in enumerate(zip(starts, ends, weights.tolist(), strict=True)):
+            if not weight or np.hypot(*(end - start)) <= 2 * self.radius + t.px(40):
+                continue
+            # A label slides along its link until it is clear of the others, and of the links that cross there.
+            spots = (start + LABEL_PLACES[:, np.newaxis] * (end - start))[:, np.newaxis]
+            gaps = np.linalg.norm(taken - spots, axis=2)
+            free = (gaps.min(axis=1) > t.px(26)) & (gaps[:, : len(self.points)].min(axis=1) > self.radius + t.px(14))
+            others = np.delete(distances_to_lines(spots, starts, ends), link, axis=1)
+            clearances = others.min(axis=1, initial=t.px(10)) * free
+            if clearances.max() > t.px(3):
+                spot = spots[clearances.argmax(), 0]
+                draw_tag(painter, QPointF(*spot), number(weight, 3), link_colour(weight), size)
+                taken = np.vstack([taken, spot])
 
     def _draw_contributions(self, painter: QPainter, update: Update) -> None:
         neighbours, weights = self.network.neighbours(update.neuron)

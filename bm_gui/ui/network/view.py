@@ -46,6 +46,9 @@ class NetworkView(Canvas):
         self._pressed: QPointF | None = None
         self._dragging = False
         self._chosen: int | None = None
+        """The neuron whose card the keyboard has brought up."""
+        self._was_running = session.running
+        session.state_changed.connect(self._clear_for_the_run)
 
     @property
     def inspecting(self) -> bool:
@@ -162,6 +165,9 @@ class NetworkView(Canvas):
             self.update()
         elif key in ENTER_KEYS and self._chosen is not None:
             self.session.flip(self._chosen)
+        elif key == Qt.Key.Key_Escape and self._chosen is not None:
+            self._chosen = None
+            self.update()
         else:
             super().keyPressEvent(event)
 
@@ -173,6 +179,12 @@ class NetworkView(Canvas):
             return
         where: QPoint = self.mapToGlobal(self.drawing.centre(neuron).toPoint()) if by_key else event.globalPos()
         self.neuron_menu(neuron).popup(where)
+
+    @Slot()
+    def _clear_for_the_run(self) -> None:
+        if self.session.running and not self._was_running:
+            self._chosen = None
+        self._was_running = self.session.running
 
     def _neuron_at(self, point: QPointF) -> int | None:
         return self.drawing.neuron_at(point) if self.drawing else None

@@ -17,7 +17,7 @@ from bm_gui.ui.live.session import Session
 from bm_gui.ui.live.worker import MOST_EARLIER
 from bm_gui.ui.toolkit.i18n import tr
 from bm_gui.ui.toolkit.legend import Entry, Legend, line_mark
-from bm_gui.ui.toolkit.plots import Plot, pg, plot_pen
+from bm_gui.ui.toolkit.plots import LONG_RUN, Plot, pg, plot_pen
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import column, described
 
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from bm_gui.core.trace import Envelope
 
 SCHEDULE_POINTS = 60
-LONG_RUN = 2000  # steps
 MOST_THICK_INK = 30  # heights of the plot
 
 

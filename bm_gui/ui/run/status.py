@@ -1,6 +1,6 @@
 """The status line: where the run stands, what its state means, and why it ended."""
 
-from PySide6.QtCore import Slot
+from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QSizePolicy
 
 from bm_gui.core.cooling import ENDLESS
@@ -76,6 +76,7 @@ class StatusLine(Panel):
         self._figures = label(name="status")
         self._meaning = label(look="heading", wrap=True, name="answer")
         self._work = label(look="muted", name="work_name")
+        self._done = label(look="success", name="confirmation")
         self._editing = session.part(Document).changes.task
         bars = TaskProgress(session.task, "work"), TaskProgress(self._editing, "edit")
         for bar in bars:
@@ -83,11 +84,12 @@ class StatusLine(Panel):
         for text in (self._figures, self._meaning):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             text.setMinimumHeight(theme().px(19))
-        self.setLayout(row((column(self._meaning, self._figures, spacing=1), 1), self._work, *bars))
+        self.setLayout(row((column(self._meaning, self._figures, spacing=1), 1), self._done, self._work, *bars))
         self._figures.setVisible(with_figures)
         self.setContentsMargins(theme().px(6), 0, 0, 0)
         for task in (session.task, self._editing):
             task.changed.connect(self._show_work)
+        session.confirmation_changed.connect(self._show_confirmation)
         session.part(ExactModel).changed.connect(self.refresh)
 
     def show_problem(self) -> None:
@@ -110,3 +112,8 @@ class StatusLine(Panel):
     def _show_work(self) -> None:
         editing = tr("Making the change…") if self._editing.busy else ""
         self._work.setText(text_of(self.session.busy_with) if self.session.task.busy else editing)
+
+    @Slot()
+    def _show_confirmation(self) -> None:
+        text = text_of(self.session.confirmation or "")
+        self._done.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, theme().px(340)))

@@ -37,7 +37,7 @@ def draw_neuron(painter: QPainter, centre: QPointF, radius: float, role: str, on
     size *= min(1.0, 1.65 * radius / max(width, 1.0))
     if size >= 0.68:
         draw_text(painter, centre, name, t.surface if on else t.text, t.font(size, bold=True))
-    elif radius >= t.px(14):
+    else:
         text = QFontMetricsF(t.font(0.9)).elidedText(name, Qt.TextElideMode.ElideMiddle, 4.5 * radius)
         draw_tag(painter, centre + QPointF(0, radius + t.px(11)), text, t.text)
 

@@ -1,8 +1,11 @@
-"""Text on a canvas."""
+"""Text and geometry on a canvas."""
 
+import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
 
+from bm_gui.core.network import Floats
 from bm_gui.ui.toolkit.theme import theme
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -42,3 +45,10 @@ def draw_card(painter: QPainter, bounds: QRectF, anchor: QPointF, clearance: flo
     for index, line in enumerate(lines):
         where = box.topLeft() + QPointF(padding, 0.75 * padding + (index + 0.5) * height)
         draw_text(painter, where, line, font=t.font(bold=index == 0), align=LEFT)
+
+
+def distances_to_lines(points: ArrayLike, starts: Floats, ends: Floats) -> Floats:
+    """The last axis of each is x and y, and the others are broadcast."""
+    along, offset = ends - starts, np.subtract(points, starts)
+    share = np.clip((along * offset).sum(axis=-1) / ((along * along).sum(axis=-1) + 1e-9), 0, 1)
+    return np.linalg.norm(offset - share[..., np.newaxis] * along, axis=-1)

@@ -5,12 +5,15 @@ from typing import Any
 import PySide6  # noqa: F401 (before pyqtgraph, which would otherwise pick PyQt6)
 
 # isort: split
+
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from bm_gui.ui.toolkit.i18n import number
 from bm_gui.ui.toolkit.theme import theme
+
+LONG_RUN = 2000  # steps
 
 
 def plot_pen(colour: str | QColor, width: float = 1.0, dashed: bool = False) -> QPen:

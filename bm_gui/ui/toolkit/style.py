@@ -31,6 +31,7 @@ def style_sheet(t: Theme) -> str:
     QFrame[card=true] {{ background: {t.surface}; border: 1px solid {t.line}; border-radius: {px(8)}px; }}
     QLabel[look=muted] {{ color: {t.muted}; }}
     QLabel[look=error] {{ color: {t.error}; }}
+    QLabel[look=success] {{ color: {t.best}; }}
     QLabel[look=heading] {{ font-weight: 600; }}
     QMenuBar {{ background: {t.window}; }}
     QMenuBar::item {{ padding: {px(3)}px {px(9)}px; background: none; }}

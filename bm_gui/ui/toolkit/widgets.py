@@ -43,7 +43,7 @@ def described(widget: W, name: str, label: str, tip: str = "") -> W:
 
 
 def label(text: str = "", look: str = "", wrap: bool = False, name: str = "", centred: bool = False) -> QLabel:
-    """Plain text. `look` may be `muted`, `error` or `heading`."""
+    """Plain text. `look` may be `muted`, `error`, `success` or `heading`."""
     result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     result.setProperty("look", look)
     result.setObjectName(name)

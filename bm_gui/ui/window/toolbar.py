@@ -12,7 +12,7 @@ from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import action_button, icon_size
 
 TOOLBAR = ("examples", "|", "reset", "new_seed", "|", "step_back", "run", "step", "next_temperature", " ", "present")
-PRESENTING_TOOLBAR = ("reset", "step_back", "run", "step", "|", "show_step", "show_lesson", "present")
+PRESENTING_TOOLBAR = ("reset", "new_seed", "step_back", "run", "step", "|", "show_step", "show_lesson", "present")
 
 
 class ToolBar(QToolBar):

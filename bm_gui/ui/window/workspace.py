@@ -58,7 +58,7 @@ class Workspace(QWidget):
             Page("plot", tr("Energy and temperature"), lambda: RunPlot(session)),
             Page("steps", tr("Steps"), lambda: StepsTable(session)),
             Page("exact", tr("Exact"), lambda: ExactPanel(session), 0.5),
-            Page("compare", tr("Compare"), lambda: ComparePanel(session), 0.62),
+            Page("compare", tr("Compare"), lambda: ComparePanel(session, with_files=not presenting), 0.62),
             Page("learn", tr("Learn"), lambda: LearnPanel(session, with_options=not presenting), 0.6),
             Page(WIDE_STEP, tr("This step"), lambda: StepPanel(session, action["by_phase"], wide=True), 0.56),
         ])  # fmt: skip
@@ -104,6 +104,7 @@ class Workspace(QWidget):
         tabs = Tabs(name, title, pages, None if presenting and name != "side" else self._arrangement.tabs.get(name))
         tabs.tabBar().setVisible(not presenting)
         if presenting:
+            tabs.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or Tab would stop for good at the hidden bar
             tabs.setStyleSheet("QTabWidget::pane { border: none }")
         return tabs
 
@@ -112,7 +113,12 @@ class Workspace(QWidget):
         corner = (action_button(self._actions.by_name[name]) for name in ("edit_mode", "fit"))
         self.network_tabs.setCornerWidget(holding(row(*corner, spacing=2)))
         toggle, more = more_settings(session)
-        settings = card(column(Controls(session), row(toggle, None), more), margin=10)
+        settings = card(
+            column(
+                Controls(session), row(toggle, None, action_button(self._actions.by_name["suggest_temperatures"])), more
+            ),
+            margin=10,
+        )
         toggle.setChecked(self._arrangement.more_settings)
         toggle.toggled.connect(self._note_more_settings)
         # Unfolded settings take the side panel's room, and never make the window taller.

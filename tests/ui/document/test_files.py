@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -48,7 +49,7 @@ def rows(path):
 def export(ui, name, path):
     ui.trigger(f"export_{name}")
     name_file(ui, path)
-    ui.until(lambda: path.name in ui["notice"].text())
+    ui.until(lambda: path.name in ui["notice"].text() + ui["confirmation"].text())
     return path
 
 
@@ -289,13 +290,13 @@ def test_an_export_outlasts_other_work_and_a_close(show, tmp_path):
     assert (tmp_path / "out.csv").read_text() == "whole"
 
 
-def test_cancel_stops_an_export_and_the_notice_goes_by_itself(show, tmp_path, monkeypatch):
+def test_cancel_stops_an_export_and_the_confirmation_goes_by_itself(show, tmp_path, monkeypatch):
     monkeypatch.setattr("bm_gui.ui.live.session.CONFIRMATION_MILLISECONDS", 200)
     ui = show(TEXTBOOK)
     slow_export(ui, tmp_path / "out.csv")
     ui["work_cancel"].click()
-    ui.until(lambda: "stopped" in ui["notice"].text())
-    ui.until(lambda: not ui["notice"].isVisible())
+    ui.until(lambda: "stopped" in ui["confirmation"].text())
+    ui.until(lambda: not ui["confirmation"].text())
     assert not (tmp_path / "out.csv").exists()
 
 
@@ -308,3 +309,8 @@ def test_a_slow_edit_can_be_cancelled_and_a_waiting_save_still_happens(show, tmp
     go_on.set()
     ui.until(lambda: document(ui).path)
     assert bm.load(tmp_path / "kept.bm.json").network.weights[0, 1] == -0.5 and not document(ui).stack.count()
+
+
+def test_a_document_given_at_the_start_shows_its_notes(show, tmp_path):
+    bm.save(replace(bm.load("textbook"), notes="Why does it stick?"), tmp_path / "sent.bm.json")
+    assert show(tmp_path / "sent.bm.json")["notes"].isVisible()

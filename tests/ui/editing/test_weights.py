@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import bm_gui as bm
-from bm_gui.ui.editing import heat_map
+from bm_gui.ui.editing import clipboard, heat_map
 from bm_gui.ui.toolkit.theme import theme
 from tests.networks import TEXTBOOK
 from tests.ui.editing.gestures import LEFT, click_cell, document, double_click, facts, paste, press, weights, write
@@ -168,3 +168,28 @@ def test_the_heat_map_of_the_largest_network_zooms_down_to_one_weight(show):
     assert view.facts_at(corner + QPointF(1.5, 0.5) * cell) == ["x1 – x2", "weight w = −9"]
     assert view.facts_at(corner + QPointF(2.5, 0.5) * cell) == ["x1 – x3", "no link"]
     assert view.grab().toImage().pixelColor((corner + QPointF(1.1, 0.1) * cell).toPoint()) == QColor(theme().negative)
+
+
+@pytest.mark.parametrize("pasted", ["0\t1\t1\n1\t0\t1\n1\t1\t0\n", "0\t1\n1\t0\n"])
+def test_undo_brings_back_the_run_that_an_edit_ended(show, pasted):
+    ui = show(TEXTBOOK)
+    ui.seek(50)
+    ui.session.flip(0)
+    ui.seek(90)
+    before = ui.seek(70)
+    clipboard.paste_table(ui.session, pasted)
+    assert ui.settle().step == 0
+    after = ui.trigger("undo")
+    assert (after.step, after.horizon, after.interventions) == (70, 90, before.interventions)
+    assert np.array_equal(after.state, before.state)
+
+
+def test_temperatures_follow_weights_of_another_scale(show):
+    ui = show(TEXTBOOK)
+    t0 = ui.frame.course.settings.t0
+    clipboard.paste_table(
+        ui.session, clipboard.as_text(bm.Network(TEXTBOOK.weights / 1000, TEXTBOOK.thresholds / 1000))
+    )
+    assert ui.settle().course.settings.t0 == pytest.approx(t0 / 1000)
+    ui.type("t0", "7")
+    assert ui.trigger("suggest_temperatures").course.settings.t0 == pytest.approx(t0 / 1000, rel=0.01)
