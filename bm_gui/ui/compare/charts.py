@@ -83,7 +83,7 @@ class MeanChart(Chart):
             items[0].setData(np.concatenate([xs, xs[::-1]]), np.concatenate([means - spread, (means + spread)[::-1]]))
             # In a long run, the first fall from the random start would flatten all the rest.
             settled = steps[shown] >= (row.end / 100 if row.end > LONG_RUN else 0)
-            heights += [means - spread, (means + spread)[settled]]
+            heights += [(means - spread)[settled], (means + spread)[settled]]
             items[1].setData(xs, means)
             items[2].setData(xs[-1:], means[-1:])
         self.frame_on((0, math.log10(max(ends)) if logarithmic else max(ends)), np.concatenate(heights), logarithmic)

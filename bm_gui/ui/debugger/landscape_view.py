@@ -1,5 +1,8 @@
 """The energy landscape with the current state on it: every state of a tiny network, or the lowest minima."""
 
+from functools import cache
+from itertools import chain, combinations, groupby, permutations, product
+
 import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPainterPath
@@ -17,7 +20,7 @@ from bm_gui.ui.toolkit.painting import RIGHT, distances_to_lines, draw_text
 from bm_gui.ui.toolkit.theme import theme
 from bm_gui.ui.toolkit.widgets import plain_tip
 
-MOST_BENT = 3  # free neurons; with more, the lines are a web in any case
+MOST_UNTANGLED = 8  # states; with more, the lines are a web in any case
 
 
 class LandscapeView(Canvas):
@@ -54,19 +57,20 @@ class LandscapeView(Canvas):
         tiny = len(landscape.free) <= MOST_BY_STATE
         if tiny:
             codes, title = list(range(2 ** len(landscape.free))), tr("Every state. Lines are single flips.")
-            places = _by_count_of_ones(codes)
         else:
             codes = landscape.minima[: max(2, int(area.width() / t.px(44)) - 1)].tolist()
             title = tr("The lowest {shown} of {count:,} minima", shown=len(codes), count=len(landscape.minima))
             if len(codes) == len(landscape.minima):
                 title = tr("Every minimum")
-            places = ((np.arange(len(codes) + 1) + 0.5) / (len(codes) + 1)).tolist()
+            places = (np.arange(len(codes) + 1) + 0.5) / (len(codes) + 1)
             codes = codes if current in codes else [*codes, current]
         draw_text(painter, QRectF(0, 0, self.width(), t.px(24)), title, t.muted, t.font(0.9))
 
         ground = landscape.relative_energies[landscape.ground_code]
         heights = landscape.relative_energies[codes] - ground
         top = float(heights.max()) or 1.0
+        if tiny:
+            places = _clearest_places(area.width(), heights / top * area.height())
         points = {
             code: QPointF(area.left() + place * area.width(), area.bottom() - height / top * area.height())
             for code, place, height in zip(codes, places, heights, strict=False)
@@ -75,14 +79,16 @@ class LandscapeView(Canvas):
         self._draw_axis(painter, area, landscape.ground_energy, float(heights.max()))
         painter.setPen(t.pen(t.line, 1.2))
         if tiny:
-            _draw_flips(painter, np.array([point.toTuple() for point in points.values()]), landscape.place_values)
+            _draw_flips(painter, np.array([point.toTuple() for point in points.values()]))
         else:
             painter.drawLines([QLineF(point, QPointF(point.x(), area.bottom())) for point in points.values()])
-        # Neighbours at one height label in turn below and above, where there is no room for both below.
-        above, previous = False, QPointF()
-        for code, height in sorted(zip(codes, heights, strict=True), key=lambda state: points[state[0]].x()):
-            gap, previous = points[code] - previous, points[code]
-            above = not above and gap.x() < t.px(28) and abs(gap.y()) < t.px(14)
+        # A label goes below its state, or above where that is clearer of the other states and their labels.
+        taken = np.array([point.toTuple() for point in points.values()])
+        for index, (code, height) in enumerate(zip(codes, heights, strict=True)):
+            spots = taken[index] + np.array([[0, t.px(15)], [0, -t.px(15)]])
+            gaps = np.abs(spots[:, np.newaxis] - np.delete(taken, index, axis=0)) / (t.px(26), t.px(13))
+            above = bool(gaps.max(axis=2).min(axis=1, initial=1).argmax())
+            taken = np.vstack([taken, spots[int(above)]])
             self._draw_state(painter, landscape, code, height, tiny, code == current, above)
         note = tr("Filled: minima. Ring: now.")
         draw_text(painter, QRectF(0, self.height() - t.px(20), self.width(), t.px(20)), note, t.muted, t.font(0.9))
@@ -120,14 +126,14 @@ class LandscapeView(Canvas):
             draw_halo(painter, point, t.px(5.5), "visible")
 
 
-def _draw_flips(painter: QPainter, points: Floats, bits: Indices) -> None:
+def _draw_flips(painter: QPainter, points: Floats) -> None:
     """A line bends around a state that lies in its way, which would otherwise seem to be one flip from its ends."""
     clear = theme().px(9)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    for ends in ([code, code | bit] for code in range(len(points)) for bit in bits.tolist() if not code & bit):
+    for ends in _flips(len(points)):
         (start, end), others = points[ends], np.delete(points, ends, axis=0)
         path, distances = QPainterPath(QPointF(*start)), distances_to_lines(others, start, end)
-        if len(bits) <= MOST_BENT and distances.min(initial=clear) < clear:
+        if len(points) <= MOST_UNTANGLED and distances.min(initial=clear) < clear:
             across = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
             side = -1 if across @ (others[distances.argmin()] - start) > 0 else 1
             path.quadTo(
@@ -138,7 +144,19 @@ def _draw_flips(painter: QPainter, points: Floats, bits: Indices) -> None:
         painter.drawPath(path)
 
 
-def _by_count_of_ones(codes: list[int]) -> list[float]:
-    """Places from 0 to 1 that put the ends of a flip in neighbouring groups."""
-    order = sorted(codes, key=lambda code: (code.bit_count(), code))
-    return [(order.index(code) + 0.5) / len(codes) for code in codes]
+@cache
+def _flips(states: int) -> Indices:
+    """The two codes of each single flip."""
+    return np.array([pair for pair in combinations(range(states), 2) if (pair[0] ^ pair[1]).bit_count() == 1])
+
+
+def _clearest_places(width: float, heights: Floats) -> Floats:
+    """Each code's place from 0 to 1. States are grouped by how many neurons are on, and keep clear of others' lines."""
+    codes, flips = range(len(heights)), _flips(len(heights))
+    groups = [list(group) for _, group in groupby(sorted(codes, key=int.bit_count), int.bit_count)]
+    orders = product(*map(permutations, groups)) if len(codes) <= MOST_UNTANGLED else [groups]
+    places = (np.argsort([list(chain(*order)) for order in orders]) + 0.5) / len(codes)
+    points = np.stack(np.broadcast_arrays(places * width, heights), axis=-1)
+    ends = (points[:, flips[:, end], np.newaxis] for end in (0, 1))
+    crowding = np.maximum(theme().px(14) - distances_to_lines(points[:, np.newaxis], *ends), 0) ** 2
+    return places[crowding.sum(axis=(1, 2)).round(3).argmin()]
