@@ -1,9 +1,5 @@
 """What ties the window to its document: its title, its geometry, and asking before it closes."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer, Slot
 
 from bm_gui.ui.document.model import Document
@@ -11,9 +7,6 @@ from bm_gui.ui.document.recovery import Recovery
 from bm_gui.ui.document.writer import Writer
 from bm_gui.ui.live.session import Session
 from bm_gui.ui.toolkit.preferences import stored
-
-if TYPE_CHECKING:
-    pass
 
 
 class WindowKeeper(QObject):
@@ -60,5 +53,3 @@ class WindowKeeper(QObject):
     def _agree(self) -> None:
         self._agreed = True
         QTimer.singleShot(0, self._window, self._window.close)
-
-    # fmt: on

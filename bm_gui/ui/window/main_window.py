@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import shiboken6
-from PySide6.QtCore import QSize, Qt, Slot
+from PySide6.QtCore import QSize, Qt, QTimer, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenuBar, QWidget
 
@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.resize((available * 0.85).expandedTo(QSize(1024, 740)).boundedTo(available))
         self.session.part(WindowKeeper).restore_geometry()
         # Queued, or a widget would be deleted in the middle of its own click.
-        self.appearance.changed.connect(self._assemble, Qt.ConnectionType.QueuedConnection)
+        self.appearance.changed.connect(self._reassemble, Qt.ConnectionType.QueuedConnection)
         self.session.state_changed.connect(self.commands.refresh)
 
     @property
@@ -83,6 +83,12 @@ class MainWindow(QMainWindow):
         event.setAccepted(self.session.part(WindowKeeper).close())
 
     @Slot()
+    def _reassemble(self) -> None:
+        """The new layout settles in the next turn of the event loop, and painting waits for that."""
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
+        self._assemble()
+
     def _assemble(self) -> None:
         appearance, presenting = self.appearance, self.appearance.presenting
         for old in (self.centralWidget(), self._toolbar, self.menuWidget()):

@@ -135,3 +135,4 @@ def _file_menu(window: MainWindow) -> Menu:
         None,
         Command("quit", tr("Quit"), window.close, "Ctrl+Q"),
     ])
+    # fmt: on
