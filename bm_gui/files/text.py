@@ -9,8 +9,10 @@ from pathlib import Path
 from bm_gui.core.messages import InputError, Progress, no_progress
 from bm_gui.core.network import MAX_MAGNITUDE
 
-# In order of preference: a table has too little text for charset-normalizer to rank encodings by language.
-ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
+ENCODINGS = ["utf_8", "utf_16", "gb2312", "gb18030", "cp1252"]
+# Other text seldom fits these by chance, and a table may have too little text for charset-normalizer to rank them.
+# GB2312 is the common part of GB18030, which has the right dot and dash.
+PREFERRED = {"utf_8": "utf_8", "utf_16": "utf_16", "gb2312": "gb18030"}
 MAX_BYTES = 2**30  # room for the most links, at 50 bytes each
 CHUNK = 2**16
 LINE_END = re.compile(r"\r*\n|\r")
@@ -34,10 +36,11 @@ class Source:
 
         # Rows of numbers look like noise to its test for mess, which the threshold turns off.
         matches = from_bytes(self.content, cp_isolation=ENCODINGS, threshold=100, preemptive_behaviour=False)
-        match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
-        if match is None:
+        if not matches:
             raise InputError("This is not a text file.")
-        return str(match).lstrip("\ufeff")
+        fitting = [encoding for match in matches for encoding in match.could_be_from_charset]
+        encoding = next((PREFERRED[name] for name in PREFERRED if name in fitting), fitting[0])
+        return self.content.decode(encoding).lstrip("\ufeff")
 
 
 def read_file(path: Path) -> bytes:

@@ -96,6 +96,21 @@ def test_as_spreadsheets_save_them(opened, content):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ("Zürich", "Genève", "Bern")),
+        ("cp1252", ("température", "pression", "débit")),
+        ("gbk", ("θ1", "θ2", "x")),
+        ("gbk", ("甲·乙", "丙—丁", "戊")),
+        ("gbk", ("臺北", "高雄", "王喆")),
+    ],
+)
+def test_names_survive_the_encodings_of_excel(opened, encoding, names):
+    rows = [("", *names), *((name, *map(str, row)) for name, row in zip(names, WEIGHTS, strict=True))]
+    assert opened("table.csv", "\r\n".join(map(",".join, rows)).encode(encoding)).network.names == names
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         ("Title\n0,1\n2,0\n", "B2 is 1.0, but A3 is 2.0"),
