@@ -19,7 +19,7 @@ def state_image(pixels: State, on: str | None = None) -> QImage:
     t, pixels = theme(), np.ascontiguousarray(pixels, np.uint8)
     image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], pixels.shape[1], QImage.Format.Format_Indexed8)
     image.setColorTable([QColor(colour).rgb() for colour in (t.window, on or t.on, t.surface)])
-    return image.convertToFormat(QImage.Format.Format_RGB32)
+    return image.copy()  # the array may not outlive it
 
 
 class Image:
