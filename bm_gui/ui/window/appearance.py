@@ -36,7 +36,7 @@ class Appearance(QObject):
     @property
     def language(self) -> str:
         """English stands in where Chinese could only be drawn as boxes."""
-        return self.wanted_language if self.wanted_language == "en" or has_chinese_font() else "en"
+        return "en" if self.wanted_language == "zh_CN" and not has_chinese_font() else self.wanted_language
 
     def theme(self, screen: QScreen) -> Theme:
         ratio = screen.devicePixelRatio()
