@@ -84,7 +84,7 @@ def _prepare_process() -> "Collector":
 
     _application().setStyle("Fusion")
     # The worker and the window hand the GIL back and forth many times in a frame.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
     atexit.register(_close_sessions)
     return Collector()
 

@@ -12,15 +12,17 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFileDialog
 
 import bm_gui as bm
-from bm_gui.core.messages import Message
+from bm_gui.core.messages import Message, no_progress
 from bm_gui.files.export import write_qubo
+from bm_gui.files.trace import write_trace
 from bm_gui.ui.document.model import Document
 from bm_gui.ui.figures.dialog import save_figure
 from bm_gui.ui.live.layout import lay_out
 from tests.benchmarks.common import heading, line, milliseconds, timed
-from tests.benchmarks.window import Stalls, open_window
+from tests.benchmarks.window import Stalls, open_window, time_start
 from tests.networks import random_network
 from tests.ui.driver import spin
 
@@ -54,7 +56,7 @@ class Table:
         heading("Every feature", "Feature", "Input", "Python", "Command line", "Window")
 
     def row(self, feature, what, python=None, command=None, window=None):
-        cells = [milliseconds(timed(python, 2)[0]) if python else "", self._command(command) if command else ""]
+        cells = [milliseconds(timed(python, 2)[0]) if python else "", self.command(command) if command else ""]
         line(feature, what, *cells, self._window(window) if window else "")
 
     def open(self, source):
@@ -62,7 +64,13 @@ class Table:
         self.document.replace_with(source)
         self.ui.click("unsaved_discard")
 
-    def _command(self, arguments):
+    def export(self, name, path):
+        self.ui.action(f"export_{name}").trigger()
+        dialog = self.ui.window.findChildren(QFileDialog)[-1]
+        dialog.fileSelected.emit(str(path))
+        dialog.close()
+
+    def command(self, arguments):
         command = [sys.executable, "-m", "bm_gui", *map(str, arguments)]
         return milliseconds(timed(lambda: subprocess.run(command, check=True, capture_output=True))[0])
 
@@ -77,7 +85,11 @@ class Table:
 def main():
     table = Table()
     ui, document, out = table.ui, table.document, FOLDER / "out.bm.json"
-    table.row("Start", "`--help`", command=["--help"])
+    qubo, trace = FOLDER / "out.qubo", FOLDER / "trace.csv"
+    importing = timed(lambda: subprocess.run([sys.executable, "-c", "from bm_gui import anneal"], check=True))[0]
+    shown, _, stall = time_start()
+    window = f"{milliseconds(shown)} ({milliseconds(stall)})"
+    line("Start", "import, `--help`, first paint", milliseconds(importing), table.command(["--help"]), window)
     for what, source in (("14 neurons", "traps"), ("500,000 links", cut_file(50_000, 500_000))):
         problem = bm.load(source)
         sim = bm.Simulation(problem, seed=1)
@@ -102,7 +114,16 @@ def main():
         command = ["anneal", source, "--runs", runs, "--sweeps", 50]
         table.row("Compare", f"{what}, {runs:,} runs", many, command, ui["compare_start"].click)
         ui.panel("plot")
-        table.row("Export weights", what, lambda p=problem: write_qubo(FOLDER / "out.qubo", p.network))
+        weights = lambda p=problem: write_qubo(qubo, p.network)  # noqa: E731
+        table.row("Export weights", what, weights, window=lambda: table.export("qubo", qubo))
+        ui.trigger("reset")
+        traced = bm.Simulation(problem, seed=1)
+        traced.seek(steps := min(far, 100_000))
+        ui.session.change(max_steps=steps)
+        ui.seek(steps)
+        write = lambda run=traced: write_trace(trace, run.network, run.recording(), no_progress)  # noqa: E731
+        command = ["anneal", source, "--max-steps", steps, "--trace", trace]
+        table.row("Export the trace", f"{what}, {steps:,} steps", write, command, lambda: table.export("trace", trace))
         figure = lambda: save_figure(ui.window, "network", QSize(1920, 1080), FOLDER / "out.png")  # noqa: E731
         table.row("Export a figure", what, window=figure)
         edit = lambda: document.change(Message("Edit"), rescaled)  # noqa: E731

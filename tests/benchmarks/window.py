@@ -102,13 +102,19 @@ def frames():
         ui.dispose()
 
 
+def time_start(**environment):
+    """Seconds from a new process to its window and to its first step, and the longest stall between them."""
+    with tempfile.TemporaryDirectory() as preferences:
+        environment = os.environ | environment | {"XDG_CONFIG_HOME": preferences}
+        output = subprocess.check_output([sys.executable, "-c", START, str(time.time())], env=environment)
+    return tuple(map(float, output.split()))
+
+
 def start():
     heading("Starting", "Start", "Window shown", "First step", "Longest stall")
     with tempfile.TemporaryDirectory() as cache:
         for name in ("first ever, compiling", "later"):
-            environment = os.environ | {"NUMBA_CACHE_DIR": cache, "XDG_CONFIG_HOME": cache}
-            output = subprocess.check_output([sys.executable, "-c", START, str(time.time())], env=environment)
-            shown, stepped, stall = map(float, output.split())
+            shown, stepped, stall = time_start(NUMBA_CACHE_DIR=cache)
             line(name, f"{shown:.2f} s", f"{stepped:.1f} s", milliseconds(stall))
 
 
