@@ -144,6 +144,7 @@ def test_the_neuron_table_sorts_and_says_why_it_is_stuck(show):
 def test_the_exact_panel_shows_which_rules_converge(show, rule):
     ui = show(TEXTBOOK, rule=rule, cooling="constant", t0=0.25, seed=0)
     ui.panel("exact")
+    assert ("grow towards" in ui["exact_summary"].text()) == (rule != "half-threshold")
     ui.seek(1_000_000)
     panel = ui.window.findChild(ExactPanel)
     assert panel.distance > 0.1 if rule == "half-threshold" else panel.distance < 0.01

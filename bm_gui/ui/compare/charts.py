@@ -69,6 +69,8 @@ class MeanChart(Chart):
     def show_standings(self, standings: list[Standing]) -> None:
         ends = [max(1, standing.row.end) for standing in standings]
         logarithmic, heights = max(ends) > WIDE_RANGE * min(ends), []
+        # In a long run, the first fall from the random start would flatten all the rest.
+        first_steps = [end / 100 if end > LONG_RUN else 1 if logarithmic else 0 for end in ends]
         for index, items in enumerate(zip(self._bands, self._means, self._ends, strict=True)):
             for item in items:
                 item.setVisible(index < len(standings))
@@ -81,12 +83,12 @@ class MeanChart(Chart):
             means = means[shown]
             spread = variances[shown] ** 0.5
             items[0].setData(np.concatenate([xs, xs[::-1]]), np.concatenate([means - spread, (means + spread)[::-1]]))
-            # In a long run, the first fall from the random start would flatten all the rest.
-            settled = steps[shown] >= (row.end / 100 if row.end > LONG_RUN else 0)
+            settled = steps[shown] >= first_steps[index]
             heights += [(means - spread)[settled], (means + spread)[settled]]
             items[1].setData(xs, means)
             items[2].setData(xs[-1:], means[-1:])
-        self.frame_on((0, math.log10(max(ends)) if logarithmic else max(ends)), np.concatenate(heights), logarithmic)
+        span = (math.log10(min(first_steps)), math.log10(max(ends))) if logarithmic else (0, max(ends))
+        self.frame_on(span, np.concatenate(heights), logarithmic)
 
 
 class ChanceChart(Chart):

@@ -86,8 +86,11 @@ class ExactPanel(Panel):
             ]
         )
         self.distance = float(np.abs(exact - sampled).sum() / 2) if steps and temperature == frame.temperature else None
+        doubt = caveat(frame.course)
         if temperature == frame.temperature == 0:
             summary = tr("At T = 0 a run stays in the first minimum that it reaches.")
+        elif self.distance is None and doubt:
+            summary = ""
         elif self.distance is None and frame.course.settings.cooling == "constant":
             summary = tr("Press Run, and the sampled bars grow towards the exact marks.")
         elif self.distance is None:
@@ -96,7 +99,7 @@ class ExactPanel(Panel):
             summary = tr(
                 "Distance {distance:.3f} after {steps:,} steps at this T.", distance=self.distance, steps=steps
             )
-        self._summary.setText(" ".join(filter(None, [summary, caveat(frame.course)])))
+        self._summary.setText(" ".join(filter(None, [summary, doubt])))
 
     def _by_state(self, landscape: Landscape, exact: Floats, sampled: Floats) -> tuple[Floats, float, Floats, Floats]:
         bits, axis = len(landscape.free), self._plot.getAxis("bottom")

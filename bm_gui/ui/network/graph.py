@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPoint, QPointF, QSizeF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPixmap
 
 from bm_gui.core.network import Floats, Indices, Network, State
 from bm_gui.core.update import Update
@@ -53,7 +53,7 @@ class Graph:
         radius = 0.0
         for _ in range(2):
             camera.frame(
-                low, high, size, margin=1.5 * radius + theme().px(10), stretch=2.4 if self.network.size > 6 else 1.5
+                low, high, size, margin=1.5 * radius + theme().px(10), stretch=2.4 if self.network.size > 4 else 1.5
             )
             radius = self._radius(camera.scale, size)
 
@@ -176,27 +176,30 @@ class Graph:
         first, second, weights = self.links
         if len(weights) > MOST_LABELLED_LINKS:
             return
-        t, taken = theme(), self.points
+        t, taken = theme(), np.empty((0, 3))  # the centre and half the width of each text
         if self.network.size <= MOST_DETAILED:
             # A long name hangs below its neuron, and reaches out to both sides.
             named = self.points[[len(self._name(neuron)) > 6 for neuron in range(self.network.size)]]
             below = named + np.array([0, self.radius + t.px(11)])
-            taken = np.vstack([taken, below - (self.radius, 0), below + np.array([self.radius, 0])])
+            taken = np.column_stack([below, np.full(len(below), self.radius + t.px(12))])
         size = min(max(self.radius / t.px(27), 0.85), 1.25)
-        starts, ends = self.points[first], self.points[second]
+        starts, ends, metrics = self.points[first], self.points[second], QFontMetricsF(t.font(size))
         for link, (start, end, weight) in enumerate(zip(starts, ends, weights.tolist(), strict=True)):
             if not weight or np.hypot(*(end - start)) <= 2 * self.radius + t.px(40):
                 continue
             # A label slides along its link until it is clear of the others, and of the links that cross there.
             spots = (start + LABEL_PLACES[:, np.newaxis] * (end - start))[:, np.newaxis]
-            gaps = np.linalg.norm(taken - spots, axis=2)
-            free = (gaps.min(axis=1) > t.px(26)) & (gaps[:, : len(self.points)].min(axis=1) > self.radius + t.px(14))
+            text = number(weight, 3)
+            half = np.array([metrics.horizontalAdvance(text), metrics.capHeight()]) / 2
+            dx, dy = abs(taken[:, :2] - spots).T
+            free = ((taken[:, 2] + half[0] + t.px(6) < dx.T) | (metrics.height() < dy.T)).all(axis=1)
+            free &= np.linalg.norm((abs(self.points - spots) - half).clip(0), axis=2).min(axis=1) > self.radius
             others = np.delete(distances_to_lines(spots, starts, ends), link, axis=1)
             clearances = others.min(axis=1, initial=t.px(10)) * free
             if clearances.max() > t.px(3):
                 spot = spots[clearances.argmax(), 0]
-                draw_tag(painter, QPointF(*spot), number(weight, 3), link_colour(weight), size)
-                taken = np.vstack([taken, spot])
+                draw_tag(painter, QPointF(*spot), text, link_colour(weight), size)
+                taken = np.vstack([taken, (*spot, half[0])])
 
     def _draw_contributions(self, painter: QPainter, update: Update) -> None:
         neighbours, weights = self.network.neighbours(update.neuron)

@@ -74,4 +74,7 @@ class Legend(QWidget):
             if rows[-1] and sum(map(self._width, [*rows[-1], entry])) > self.width():
                 rows.append([])
             rows[-1].append(entry)
+        # Even out the last two rows, so that no entry is left alone.
+        while len(rows) > 1 and sum(map(self._width, rows[-2][:-1])) >= sum(map(self._width, rows[-2][-1:] + rows[-1])):
+            rows[-1].insert(0, rows[-2].pop())
         return rows
