@@ -57,11 +57,12 @@ class Walk:
         for done in range(1, actions + 1):
             self.act()
             spin(self.random.choice([0, 0, 0, 1, 5, 25]))
+            if done % 25 == 0 and self.ui.session.alive:
+                self.check()
+            assert self.ui.window.isVisible() == self.ui.session.alive
             if not self.ui.session.alive:
                 self.ui.dispose()
                 self.ui = self._open_window()
-            if done % 25 == 0:
-                self.check()
 
     def act(self):
         choose, window = self.random.choice, self.ui.window
@@ -161,7 +162,9 @@ class Walk:
             return session.settled and not session.task.busy
 
         session.set_running(False)
-        ui.until(at_rest)
+        ui.until(lambda: not session.alive or at_rest())
+        if not session.alive:  # Quit waits for a save or an export
+            return
         frame, network = ui.frame, session.problem.network
         assert frame.problem.network is network
         assert abs(frame.energy - network.energy(frame.state)) <= 1e-6 * max(1, abs(frame.energy))
@@ -188,6 +191,7 @@ def main(actions, seed):
 
     qInstallMessageHandler(lambda _, __, text: text.startswith("This plugin does not support") or fault(text))
     sys.excepthook = lambda *error: (sys.__excepthook__(*error), fault(error[1]))
+    threading.excepthook = lambda failure: sys.excepthook(*failure[:3])
     walk.go(actions)
     walk.ui.dispose()
     leaked = [thread for thread in threading.enumerate()[1:] if not isinstance(thread, threading._DummyThread)]

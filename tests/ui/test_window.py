@@ -2,6 +2,7 @@
 
 import gc
 import math
+import threading
 import time
 
 import numpy as np
@@ -183,6 +184,19 @@ def test_closing_in_mid_run_stops_the_thread(show):
     ui.trigger("run")
     assert ui.window.close()
     assert ui.session._thread.isFinished()
+
+
+def test_a_closed_window_starts_nothing(show):
+    ui, happened = show(TRAP), []
+    answered = threading.Event()
+    ui.session.ask(lambda run: answered.set(), happened.append)
+    assert answered.wait(10)
+    time.sleep(0.05)  # the reply is now waiting in the window's queue
+    ui.action("present").trigger()
+    assert ui.window.close()
+    ui.session.work_on(Message("Edit"), happened.append)
+    spin(50)
+    assert not happened and not ui.window.isVisible()
 
 
 def test_the_speed_is_kept(show):

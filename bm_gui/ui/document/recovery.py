@@ -120,7 +120,7 @@ class Recovery(QObject):
         def write(problem: Problem) -> None:
             if self._task.busy:
                 self._soon.start()
-            elif self._session.alive:
+            else:
                 self._task.start(partial(backup.write, problem, origin), lambda _: self._tidy())
 
         if self._document.modified:

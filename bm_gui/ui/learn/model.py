@@ -142,7 +142,7 @@ class Learning(QObject):
     @Slot()
     def _advance(self) -> None:
         # A slice that an earlier stretch left behind may still be using the trainer. Its end leads back here.
-        if self._trainer and self._session.alive and not self._task.busy:
+        if self._trainer and not self._task.busy:
             trainer, seconds, self._slice_started = self._trainer, self._slice, time.monotonic()
             share = 0.0 if self._single else seconds / WATCHING_SECONDS
             self._task.start(lambda _: trainer.advance(share, seconds), partial(self._take, trainer))

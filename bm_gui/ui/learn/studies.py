@@ -94,8 +94,6 @@ class Studies(QObject):
         patterns = problem.patterns
         temperature = learning.temperature
         seed = self._dream_seed
-        if not self._session.alive:
-            return
         if learning.view == "dreams":
             self.dreams.follow(lambda _: _working().dreams(network, temperature, DREAMS, seed), network, seed)
         if patterns is None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
 
-from PySide6.QtCore import QObject, Qt, QThread, QTimer, Signal, Slot
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QThread, QTimer, Signal, Slot
 from PySide6.QtWidgets import QWidget
 
 from bm_gui.core.cooling import ENDLESS
@@ -109,6 +109,7 @@ class Session(QObject):
             task.close()
         self._thread.quit()
         self._thread.wait()
+        QCoreApplication.removePostedEvents(self, QEvent.Type.MetaCall)  # frames and replies still on their way
         self.closed.emit()
 
     @property

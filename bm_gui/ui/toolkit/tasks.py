@@ -33,12 +33,15 @@ class Task(QObject):
         self.busy, self.fraction = False, 0.0
         self.cancellable = True
         """Whether to offer the user a way to stop it."""
+        self._closed = False
         self._cancelled = threading.Event()
         self._threads: list[threading.Thread] = []
         self._returned.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
     def start(self, work: Callable[[Progress], T], done: Callable[[T], object] | None = None) -> None:
         """Call `work` on a thread, then `done`, or else `finished`, with its result on the GUI thread."""
+        if self._closed:  # nobody would wait for the thread
+            return
         done = done or self.finished.emit
         self._cancelled.set()
         self._cancelled = cancelled = threading.Event()
@@ -54,6 +57,7 @@ class Task(QObject):
         self.stopped.emit()
 
     def close(self) -> None:
+        self._closed = True
         self.cancel()
         for thread in self._threads:
             thread.join()

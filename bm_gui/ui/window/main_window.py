@@ -85,6 +85,8 @@ class MainWindow(QMainWindow):
     @Slot()
     def _reassemble(self) -> None:
         """The new layout settles in the next turn of the event loop, and painting waits for that."""
+        if not self.session.alive:
+            return
         self.setUpdatesEnabled(False)
         QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         self._assemble()
