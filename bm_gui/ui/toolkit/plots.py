@@ -54,6 +54,8 @@ class Axis(pg.AxisItem):
         if self.label is not None and self.orientation != "bottom":
             # A label longer than its axis runs on downward, where there is room, and not off the top.
             self.label.setY(max(self.label.y(), self.label.boundingRect().width() - theme().px(8)))
+            if self.orientation == "left":  # pyqtgraph's 5 pixels would leave large type touching the ticks
+                self.label.setX(-theme().px(5))
 
     def generateDrawSpecs(self, painter: QPainter) -> Any:
         # pyqtgraph keeps a width that is up to ten pixels too much, so a figure would differ from its view.
